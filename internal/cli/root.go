@@ -1,0 +1,56 @@
+// Package cli is the command line. Each command has a file: flags in, one
+// call, print.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Status is an exit status.
+type Status int
+
+// The exit statuses.
+const (
+	StatusOK      Status = 0 // done, nothing wrong
+	StatusFinding Status = 1 // done, with a finding
+	StatusFailed  Status = 2 // could not do the job, or could not tell
+)
+
+// Main runs the command that args name.
+func Main(args []string, stdout, stderr io.Writer) Status {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	out := &output{stdout: stdout, stderr: stderr}
+	root := newRoot(out)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if err := root.ExecuteContext(ctx); err != nil {
+		out.fail(err, args)
+	}
+	return out.status
+}
+
+func newRoot(out *output) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "reprise",
+		Short: "Make a game bug happen again, and name the line",
+		Long: `reprise is a flight recorder and time-travel debugger for unmodified Ebitengine games.
+
+Exit status: 0 done, nothing wrong; 1 done, with a finding; 2 could not do the
+job, or could not tell.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&out.json, "json", false, "print one JSON object on stdout, and nothing else")
+	root.AddCommand(
+	// One line a command.
+	)
+	return root
+}

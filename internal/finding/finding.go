@@ -1,0 +1,89 @@
+// Package finding holds the one type in which every fault is reported, so that
+// text, JSON and the viewer are each written once.
+package finding
+
+import (
+	"encoding/json"
+
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// Kind says what is wrong. Scripts match on these strings.
+type Kind string
+
+// The kinds of finding.
+const (
+	Divergence     Kind = "divergence"
+	MapOrder       Kind = "map-order"
+	SelectOrder    Kind = "select-order"
+	GlobalRand     Kind = "global-rand"
+	WallClock      Kind = "wall-clock"
+	DrawMutation   Kind = "draw-mutation"
+	GoroutineOrder Kind = "goroutine-order"
+	FloatArch      Kind = "float-arch"
+	IntWidth       Kind = "int-width"
+	SortTies       Kind = "sort-ties"
+	PoolReuse      Kind = "pool-reuse"
+	Config         Kind = "config"
+	Viewpoint      Kind = "viewpoint"
+	LocalInput     Kind = "local-input"
+	UnsavedState   Kind = "unsaved-state"
+	LeftoverState  Kind = "leftover-state"
+	Crash          Kind = "crash"
+	ShaderCompile  Kind = "shader-compile"
+	ShaderUnfed    Kind = "shader-unfed"
+	ShaderUnset    Kind = "shader-unset"
+	ShaderNaN      Kind = "shader-nan"
+)
+
+// Cause says how a game died.
+type Cause string
+
+// The causes of a crash.
+const (
+	Panic   Cause = "panic"
+	Fatal   Cause = "fatal"
+	Assert  Cause = "assert"
+	Timeout Cause = "timeout"
+	Hang    Cause = "hang"
+	OOM     Cause = "oom"
+	Signal  Cause = "signal"
+	Exit    Cause = "exit"
+)
+
+// StackFrame is one call in a stack.
+type StackFrame struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+}
+
+// Finding is one thing that is wrong. Fields that do not apply stay zero and
+// are left out of the JSON; those for which zero is an answer are pointers.
+type Finding struct {
+	Kind    Kind   `json:"kind,omitempty"` // empty only in a note
+	Message string `json:"message"`
+	// Confirmed says whether an experiment proved the cause; nil if none applies.
+	Confirmed *bool `json:"confirmed,omitempty"`
+
+	Tick  *timeline.Tick `json:"tick,omitempty"`
+	Frame *int64         `json:"frame,omitempty"` // simulation frame, between peers
+	Path  string         `json:"path,omitempty"`
+	// A and B are the two values, as JSON.
+	A json.RawMessage `json:"a,omitempty"`
+	B json.RawMessage `json:"b,omitempty"`
+
+	// File is relative to the game's module root, or to the scene file.
+	File  string       `json:"file,omitempty"`
+	Line  int          `json:"line,omitempty"`
+	Stack []StackFrame `json:"stack,omitempty"` // innermost first
+
+	Cause Cause `json:"cause,omitempty"`
+
+	// Details are further lines of explanation, for people.
+	Details []string `json:"details,omitempty"`
+	Remedy  string   `json:"remedy,omitempty"`
+}
+
+// Ptr returns a pointer to v, for the optional fields of a Finding.
+func Ptr[T any](v T) *T { return &v }
