@@ -80,6 +80,16 @@ type Finding struct {
 
 	Cause Cause `json:"cause,omitempty"`
 
+	// Entity, its Template and Component place a value in a 0 A.D. state.
+	Entity    uint32 `json:"entity,omitempty"`
+	Template  string `json:"template,omitempty"`
+	Component string `json:"component,omitempty"`
+
+	// Offset and OffsetB are where the first differing entry starts in each file, in bytes.
+	Offset  *int64  `json:"offset,omitempty"`
+	OffsetB *int64  `json:"offset_b,omitempty"`
+	Serial  *uint32 `json:"serial,omitempty"` // the Widelands object that was acting
+
 	// Details are further lines of explanation, for people.
 	Details []string `json:"details,omitempty"`
 	Remedy  string   `json:"remedy,omitempty"`

@@ -25,6 +25,7 @@ const (
 type Node struct {
 	Name     string // the step from the parent
 	Kind     Kind
+	Ordered  bool   // of a Struct or Map: the order of its children is part of its value
 	Type     string // as the source spells it; may be empty
 	Bits     uint64
 	Text     string
