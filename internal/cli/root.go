@@ -50,7 +50,10 @@ job, or could not tell.`,
 	}
 	root.PersistentFlags().BoolVar(&out.json, "json", false, "print one JSON object on stdout, and nothing else")
 	root.AddCommand(
-	// One line a command.
+		// One line a command.
+		newInfo(out),
+		newDiff(out),
+		newDump(out),
 	)
 	return root
 }
