@@ -1,0 +1,5 @@
+package rand
+
+import "github.com/reprise/reprise/internal/ingame/hook"
+
+func (runtimeSource) Uint64() uint64 { return hook.RandOr(runtime_rand) }

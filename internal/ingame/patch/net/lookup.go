@@ -1,0 +1,63 @@
+package net
+
+import (
+	"context"
+	"net/netip"
+
+	"github.com/reprise/reprise/internal/ingame/hook"
+)
+
+// repriseLookUp records a question to the name service. An address that is
+// spelt out needs none, and is looked up for real in a replay.
+func repriseLookUp[T any](name string, live func() (T, error)) (T, error) {
+	if _, err := netip.ParseAddr(name); err == nil {
+		return live()
+	}
+	return hook.Fetch(hook.Question{Op: "look up", Key: name, Blocks: hook.Always}, live)
+}
+
+func (r *Resolver) lookupIPAddr(ctx context.Context, network, host string) ([]IPAddr, error) {
+	return repriseLookUp(host, func() ([]IPAddr, error) { return r.unpatchedLookupIPAddr(ctx, network, host) })
+}
+
+func (r *Resolver) lookupHost(ctx context.Context, host string) ([]string, error) {
+	return repriseLookUp("host "+host, func() ([]string, error) { return r.unpatchedLookupHost(ctx, host) })
+}
+
+func (r *Resolver) lookupAddr(ctx context.Context, addr string) ([]string, error) {
+	return repriseLookUp("PTR "+addr, func() ([]string, error) { return r.unpatchedLookupAddr(ctx, addr) })
+}
+
+func (r *Resolver) lookupTXT(ctx context.Context, name string) ([]string, error) {
+	return repriseLookUp("TXT "+name, func() ([]string, error) { return r.unpatchedLookupTXT(ctx, name) })
+}
+
+func (r *Resolver) lookupCNAME(ctx context.Context, name string) (string, error) {
+	return repriseLookUp("CNAME "+name, func() (string, error) { return r.unpatchedLookupCNAME(ctx, name) })
+}
+
+func (r *Resolver) lookupPort(ctx context.Context, network, service string) (int, error) {
+	return repriseLookUp("port "+service, func() (int, error) { return r.unpatchedLookupPort(ctx, network, service) })
+}
+
+func (r *Resolver) lookupSRV(ctx context.Context, service, proto, name string) (string, []*SRV, error) {
+	type reply struct {
+		name    string
+		records []*SRV
+	}
+	got, err := repriseLookUp("SRV "+service+" "+name, func() (got reply, err error) {
+		got.name, got.records, err = r.unpatchedLookupSRV(ctx, service, proto, name)
+		return got, err
+	})
+	return got.name, got.records, err
+}
+
+func interfaceTable(index int) ([]Interface, error) {
+	q := hook.Question{Op: "machine", Key: "network interfaces"}
+	return hook.Fetch(q, func() ([]Interface, error) { return unpatchedInterfaceTable(index) })
+}
+
+func interfaceAddrTable(of *Interface) ([]Addr, error) {
+	q := hook.Question{Op: "machine", Key: "network addresses"}
+	return hook.Fetch(q, func() ([]Addr, error) { return unpatchedInterfaceAddrTable(of) })
+}

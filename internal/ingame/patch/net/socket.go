@@ -1,0 +1,88 @@
+//go:build unix
+
+package net
+
+import (
+	"context"
+	"syscall"
+
+	"github.com/reprise/reprise/internal/ingame/hook"
+)
+
+func init() {
+	hook.Types = append(hook.Types, &OpError{}, &DNSError{}, &AddrError{},
+		&TCPAddr{}, &UDPAddr{}, &UnixAddr{}, &IPAddr{}, &IPNet{}, &syscall.SockaddrUnix{})
+	hook.Sentinels = append(hook.Sentinels, []hook.Sentinel{
+		{Name: "connection closed", Err: ErrClosed},
+		{Name: "dial canceled", Err: errCanceled},
+		{Name: "dial timeout", Err: errTimeout},
+		{Name: "context canceled", Err: context.Canceled},
+		{Name: "context deadline", Err: context.DeadlineExceeded},
+	}...)
+}
+
+//reprise:extends netFD
+type repriseSocket struct{ reprise *hook.Handle }
+
+type repriseControl = func(context.Context, string, string, syscall.RawConn) error
+
+// repriseOpen records the making of a socket, which a replay only describes.
+func repriseOpen(q hook.Question, like repriseKind, live func() (*netFD, error)) (fd *netFD, err error) {
+	var local, remote Addr
+	var connected bool
+	q.Keep = func() {
+		if err == nil {
+			local, remote, connected = fd.laddr, fd.raddr, fd.isConnected
+		}
+	}
+	h := hook.Open(q, func() {
+		if err = hook.ErrSealed; !hook.Sealed {
+			fd, err = live()
+		}
+	}, &local, &remote, &connected, &err)
+	if err != nil {
+		return nil, err
+	}
+	if fd == nil {
+		fd = &netFD{family: like.family, sotype: like.sotype, net: like.net, laddr: local, raddr: remote, isConnected: connected}
+		fd.pfd.Sysfd = -1
+	}
+	fd.reprise = h
+	return fd, nil
+}
+
+type repriseKind struct {
+	net            string
+	family, sotype int
+}
+
+func socket(ctx context.Context, net string, family, sotype, proto int, ipv6only bool, laddr, raddr sockaddr, control repriseControl) (*netFD, error) {
+	q := hook.Question{Op: "listen", Key: net}
+	if raddr != nil {
+		q = hook.Question{Op: "dial", Key: net + " " + raddr.String(), Blocks: hook.Always}
+	} else if laddr != nil {
+		q.Key += " " + laddr.String()
+	}
+	return repriseOpen(q, repriseKind{net, family, sotype}, func() (*netFD, error) {
+		return unpatchedSocket(ctx, net, family, sotype, proto, ipv6only, laddr, raddr, control)
+	})
+}
+
+func (fd *netFD) accept() (*netFD, error) {
+	if fd.reprise == nil {
+		return fd.unpatchedAccept()
+	}
+	q := hook.Question{Op: "accept", Of: fd.reprise, Blocks: hook.Always}
+	return repriseOpen(q, repriseKind{fd.net, fd.family, fd.sotype}, fd.unpatchedAccept)
+}
+
+// probe opens sockets to learn what the machine supports, once, for whoever asks first.
+func (p *ipStackCapabilities) probe() {
+	hook.Ask(hook.Question{Op: "machine", Key: "IP versions", Policy: hook.Fresh}, func() {
+		if hook.Sealed {
+			p.ipv4Enabled, p.ipv6Enabled, p.ipv4MappedIPv6Enabled = true, true, true
+		} else {
+			p.unpatchedProbe()
+		}
+	}, &p.ipv4Enabled, &p.ipv6Enabled, &p.ipv4MappedIPv6Enabled)
+}

@@ -1,0 +1,113 @@
+//go:build unix
+
+package os
+
+import (
+	"time"
+
+	"github.com/reprise/reprise/internal/ingame/hook"
+)
+
+// repriseInfo is a FileInfo as every system can store and restore it.
+type repriseInfo struct {
+	name          string
+	size, modTime int64
+	mode          FileMode
+	device, inode uint64 // for SameFile
+}
+
+func repriseInfoOf(info FileInfo) *repriseInfo {
+	stat, ok := info.(*fileStat)
+	if !ok {
+		return nil
+	}
+	r := &repriseInfo{name: stat.name, size: stat.size, modTime: stat.modTime.UnixNano(), mode: stat.mode}
+	repriseConvert(&r.device, stat.sys.Dev)
+	repriseConvert(&r.inode, stat.sys.Ino)
+	return r
+}
+
+func (r *repriseInfo) restore() FileInfo {
+	if r == nil {
+		return nil
+	}
+	stat := &fileStat{name: r.name, size: r.size, modTime: time.Unix(0, r.modTime), mode: r.mode}
+	repriseConvert(&stat.sys.Dev, r.device)
+	repriseConvert(&stat.sys.Ino, r.inode)
+	stat.sys.Size = r.size
+	return stat
+}
+
+// repriseConvert is for fields whose type differs between systems.
+func repriseConvert[To, From int32 | uint32 | int64 | uint64](to *To, from From) { *to = To(from) }
+
+// repriseVersion changes when the file does.
+func repriseVersion(info FileInfo) hook.FileVersion {
+	r := repriseInfoOf(info)
+	return hook.FileVersion{Device: r.device, Inode: r.inode, Size: r.size, ModTime: r.modTime}
+}
+
+func repriseStat(q hook.Question, live func() (FileInfo, error)) (info FileInfo, err error) {
+	var taped *repriseInfo
+	q.Keep = func() { taped = repriseInfoOf(info) }
+	if hook.Ask(q, func() { info, err = live() }, &taped, &err) == hook.Replayed {
+		info = taped.restore()
+	}
+	return info, err
+}
+
+func statNolog(name string) (FileInfo, error) {
+	return repriseStat(hook.Question{Op: "stat", Key: name}, func() (FileInfo, error) { return unpatchedStatNolog(name) })
+}
+
+func lstatNolog(name string) (FileInfo, error) {
+	return repriseStat(hook.Question{Op: "lstat", Key: name}, func() (FileInfo, error) { return unpatchedLstatNolog(name) })
+}
+
+// Stat is recorded, for standard output too: it is how a game finds a terminal.
+func (f *File) Stat() (FileInfo, error) {
+	h := f.repriseHandle()
+	if h == nil && f != nil {
+		return repriseStat(hook.Question{Op: "fstat", Key: f.name, Policy: hook.Fresh}, f.unpatchedStat)
+	}
+	if h == nil || h.Fake && h.ID == 0 {
+		return f.unpatchedStat()
+	}
+	return repriseStat(hook.Question{Op: "fstat", Of: h}, f.unpatchedStat)
+}
+
+type repriseEntry struct {
+	name string
+	typ  FileMode
+	info *repriseInfo // if the listing gave it
+}
+
+func (f *File) readdir(n int, mode readdirMode) (names []string, dirents []DirEntry, infos []FileInfo, err error) {
+	if f.reprise == nil {
+		return f.unpatchedReaddir(n, mode)
+	}
+	var entries []repriseEntry
+	var tapedInfos []*repriseInfo
+	keep := func() {
+		for _, d := range dirents {
+			if d, ok := d.(*unixDirent); ok {
+				entries = append(entries, repriseEntry{d.name, d.typ, repriseInfoOf(d.info)})
+			}
+		}
+		for _, info := range infos {
+			tapedInfos = append(tapedInfos, repriseInfoOf(info))
+		}
+	}
+	outcome := hook.Ask(hook.Question{Op: "list", Of: f.reprise.Handle, Keep: keep}, func() {
+		names, dirents, infos, err = f.unpatchedReaddir(n, mode)
+	}, &names, &entries, &tapedInfos, &err)
+	if outcome == hook.Replayed {
+		for _, e := range entries {
+			dirents = append(dirents, &unixDirent{parent: f.name, name: e.name, typ: e.typ, info: e.info.restore()})
+		}
+		for _, info := range tapedInfos {
+			infos = append(infos, info.restore())
+		}
+	}
+	return names, dirents, infos, err
+}

@@ -1,0 +1,26 @@
+// Package sync makes Mutex, Map and Pool behave the same in every run of a tape.
+//
+//reprise:into sync
+package sync
+
+// Mutex is the real one's stand-in.
+type Mutex struct {
+	unpatchedLock, unpatchedUnlock func()
+	unpatchedTryLock               func() bool
+	repriseMutex
+}
+
+// Map is the real one's stand-in.
+type Map struct {
+	Load                                func(key any) (any, bool)
+	unpatchedStore                      func(key, value any)
+	unpatchedLoadOrStore, unpatchedSwap func(key, value any) (any, bool)
+	unpatchedRange                      func(func(key, value any) bool)
+}
+
+// Pool is the real one's stand-in.
+type Pool struct {
+	New, unpatchedGet func() any
+	unpatchedPut      func(any)
+	reprisePool
+}

@@ -1,0 +1,49 @@
+package tls
+
+import (
+	"context"
+
+	"github.com/reprise/reprise/internal/ingame/hook"
+)
+
+//reprise:extends Conn
+type repriseConn struct{ reprise *hook.Handle }
+
+func (c *Conn) repriseHandle() *hook.Handle {
+	if !hook.Recorded() {
+		return nil
+	}
+	if c.reprise == nil {
+		c.reprise = hook.Open(hook.Question{Op: "tls"}, func() {})
+	}
+	return c.reprise
+}
+
+func (c *Conn) handshakeContext(ctx context.Context) (err error) {
+	q := hook.Question{Op: "handshake", Of: c.repriseHandle(), Blocks: hook.Always}
+	hook.Ask(q, func() { err = c.unpatchedHandshakeContext(ctx) }, &err)
+	return err
+}
+
+// Read is recorded.
+func (c *Conn) Read(b []byte) (int, error) {
+	return c.repriseHandle().Read(b, func() (int, error) { return c.unpatchedRead(b) })
+}
+
+// Write is recorded.
+func (c *Conn) Write(b []byte) (int, error) {
+	return c.repriseHandle().Write(len(b), hook.Always, func() (int, error) { return c.unpatchedWrite(b) })
+}
+
+// Close is recorded.
+func (c *Conn) Close() error { return c.repriseHandle().Do("Close", c.unpatchedClose) }
+
+// CloseWrite is recorded.
+func (c *Conn) CloseWrite() error { return c.repriseHandle().Do("CloseWrite", c.unpatchedCloseWrite) }
+
+// ConnectionState is recorded, but for its certificates.
+func (c *Conn) ConnectionState() (s ConnectionState) {
+	hook.Ask(hook.Question{Op: "ConnectionState", Of: c.repriseHandle()}, func() { s = c.unpatchedConnectionState() },
+		&s.Version, &s.CipherSuite, &s.HandshakeComplete, &s.NegotiatedProtocol, &s.ServerName)
+	return s
+}

@@ -1,0 +1,78 @@
+package wire
+
+// Protocol is the version of the control messages. A game and a tool that
+// disagree on it cannot work together.
+const Protocol = 1
+
+// RingEnv is the environment variable that tells a game where its Link is.
+const RingEnv = "REPRISE_RING"
+
+// Config is the first message to the game.
+type Config struct {
+	Protocol int
+	Roots    Roots
+	Seed     uint64
+	Args     []string // os.Args
+	Window   bool
+	Parallel bool // no lock-down: only the main task is recorded
+	// Sealed keeps the game from writing files, opening sockets and starting
+	// processes. Replay is always sealed.
+	Sealed bool
+
+	Record *RecordConfig // exactly one of these two is set
+	Replay *ReplayConfig
+}
+
+// RecordConfig says how to drive a recording.
+type RecordConfig struct {
+	Ticks  Tick // 0 for no limit
+	Monkey *uint64
+	Script []TimedEvent // ascending by tick
+}
+
+// ReplayConfig says how to replay the segments that follow it.
+type ReplayConfig struct {
+	To       *Tick
+	NoDraw   bool
+	NoVerify bool
+	Speed    float64 // times real time; 0 for as fast as possible
+	// Changed says that the game's code is not that of the recording.
+	Changed bool
+	Started int64 // Unix ns, for a game that read no clock when recorded
+
+	Sites     []Site // at their places in today's source
+	Questions []Question
+	Schema    []Struct
+}
+
+// Mismatch reports a state that is not as recorded.
+type Mismatch struct {
+	Tick Tick
+	// Agreed is the last tick whose state is known to have been as recorded,
+	// or -1.
+	Agreed Tick
+	Fields []string // that differ, as Type.Field; empty if not known at this tick
+}
+
+// LeftTape reports that the game wants something that the tape does not hold.
+type LeftTape struct {
+	Tick  Tick
+	Asked string
+	File  string
+	Line  int
+}
+
+// StopReason says why the code inside a game ended the process.
+type StopReason uint8
+
+// The reasons to stop.
+const (
+	StopTapeEnd StopReason = iota + 1
+	StopAtTick
+	StopDiverged
+	StopLeftTape
+	StopByUser // the replay's window was closed
+)
+
+// Stopped is the last message of a game that did not end by itself.
+type Stopped struct{ Reason StopReason }
