@@ -36,14 +36,26 @@ type ReplayConfig struct {
 	NoDraw   bool
 	NoVerify bool
 	Speed    float64 // times real time; 0 for as fast as possible
-	// Changed says that the game's code is not that of the recording.
-	Changed bool
-	Started int64 // Unix ns, for a game that read no clock when recorded
+	Ending   Ending
+	Started  int64 // Unix ns, for a game that read no clock when recorded
 
 	Sites     []Site // at their places in today's source
 	Questions []Question
 	Schema    []Struct
 }
+
+// Ending says what a replay may expect of the last segment of a tape.
+type Ending uint8
+
+// The endings.
+const (
+	// EndsWhole is a game that ended by itself: nothing is missing.
+	EndsWhole Ending = iota
+	// EndsInCrash is a game that died, and that may go further once mended.
+	EndsInCrash
+	// EndsCut is a game that was stopped from outside, at any instruction.
+	EndsCut
+)
 
 // Mismatch reports a state that is not as recorded.
 type Mismatch struct {

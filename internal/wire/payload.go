@@ -75,10 +75,9 @@ type Handover struct {
 	Arg  int64
 }
 
-// Content is a piece of a file that the game opened. Pieces come in order.
+// Content is the whole of a file that the game opened.
 type Content struct {
 	ID   ContentID
-	Size int64  // of the whole
 	Path string // absolute; only on the way from the game to the tool
 	Data []byte
 	// Same, if not 0, is an earlier content with the same bytes; Data is then empty.

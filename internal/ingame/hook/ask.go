@@ -23,6 +23,9 @@ type Handle struct {
 	// Fake says that nothing real lies behind it.
 	Fake bool
 	rest []byte // recorded bytes that did not fit the caller's buffer
+	// scratch takes a real read, which ends during another goroutine's turn,
+	// when the caller's buffer may be being hashed.
+	scratch []byte
 }
 
 // Question is a call into the outside world.
@@ -127,19 +130,22 @@ func (h *Handle) Do(op string, live func() error) (err error) {
 }
 
 // Read is Ask for a read into b that may block; live may set more results.
-func (h *Handle) Read(b []byte, live func() (int, error), more ...any) (n int, err error) {
+func (h *Handle) Read(b []byte, live func([]byte) (int, error), more ...any) (n int, err error) {
 	if h == nil || !Recorded() {
-		return live()
+		return live(b)
 	}
 	data := h.rest
 	if len(data) == 0 {
-		outcome := Ask(Question{Op: "read", Of: h, Blocks: Always}, func() {
-			n, err = live()
-			data = b[:max(n, 0)]
+		scratch := h.scratch
+		h.scratch = nil
+		Ask(Question{Op: "read", Of: h, Blocks: Always}, func() {
+			if len(scratch) < len(b) {
+				scratch = make([]byte, len(b))
+			}
+			n, err = live(scratch[:len(b)])
+			data = scratch[:max(n, 0)]
 		}, append(more, &data, &err)...)
-		if outcome != Replayed {
-			return n, err
-		}
+		h.scratch = scratch
 	}
 	n = copy(b, data)
 	h.rest = data[n:]

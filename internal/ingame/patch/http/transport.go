@@ -95,7 +95,7 @@ type repriseBody struct {
 }
 
 func (b *repriseBody) Read(p []byte) (int, error) {
-	return b.handle.Read(p, func() (int, error) { return b.live.Read(p) })
+	return b.handle.Read(p, b.live.Read)
 }
 
 // Close may wait for a Read, or drain the connection.

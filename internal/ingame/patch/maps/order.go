@@ -20,7 +20,7 @@ type RepriseSnapshot struct {
 // RepriseHooks are the recorder's, and are called on every goroutine.
 var RepriseHooks struct {
 	// Begin returns nil to leave the order to the runtime.
-	Begin func(keyType unsafe.Pointer, n int) *RepriseSnapshot
+	Begin func(keyType, elemType unsafe.Pointer, n int) *RepriseSnapshot
 	Sort  func(*RepriseSnapshot) // sets Order
 	End   func(*RepriseSnapshot)
 	// Stored is told of each key with a pointer in it, as it is assigned to.
@@ -35,7 +35,7 @@ const repriseOrdered = -2
 func (it *Iter) Init(typ *repriseMapType, m *Map) {
 	var s *RepriseSnapshot
 	if m != nil && m.used > 0 && RepriseHooks.Begin != nil {
-		s = RepriseHooks.Begin(abi.NoEscape(unsafe.Pointer(typ.Key)), int(m.used))
+		s = RepriseHooks.Begin(abi.NoEscape(unsafe.Pointer(typ.Key)), abi.NoEscape(unsafe.Pointer(typ.Elem)), int(m.used))
 	}
 	if it.unpatchedInit(typ, m); s == nil {
 		return

@@ -11,7 +11,7 @@ import (
 )
 
 func (fd *netFD) Read(p []byte) (int, error) {
-	return fd.reprise.Read(p, func() (int, error) { return fd.unpatchedRead(p) })
+	return fd.reprise.Read(p, fd.unpatchedRead)
 }
 
 func (fd *netFD) Write(p []byte) (int, error) {
@@ -19,7 +19,7 @@ func (fd *netFD) Write(p []byte) (int, error) {
 }
 
 func (fd *netFD) readFrom(p []byte) (n int, from syscall.Sockaddr, err error) {
-	n, err = fd.reprise.Read(p, func() (n int, err error) {
+	n, err = fd.reprise.Read(p, func(p []byte) (n int, err error) {
 		n, from, err = fd.unpatchedReadFrom(p)
 		return n, err
 	}, &from)
@@ -31,10 +31,10 @@ func (fd *netFD) writeTo(p []byte, to syscall.Sockaddr) (int, error) {
 }
 
 // repriseReadMsg records a datagram with its control message.
-func (fd *netFD) repriseReadMsg(p, oob []byte, live func() (n, oobn, flags int, err error), from ...any) (n, oobn, flags int, err error) {
+func (fd *netFD) repriseReadMsg(p, oob []byte, live func([]byte) (n, oobn, flags int, err error), from ...any) (n, oobn, flags int, err error) {
 	var control []byte
-	n, err = fd.reprise.Read(p, func() (n int, err error) {
-		n, oobn, flags, err = live()
+	n, err = fd.reprise.Read(p, func(p []byte) (n int, err error) {
+		n, oobn, flags, err = live(p)
 		control = oob[:oobn]
 		return n, err
 	}, append(from, &control, &flags)...)
@@ -55,7 +55,7 @@ func (fd *netFD) writeMsg(p, oob []byte, to syscall.Sockaddr) (n, oobn int, err 
 }
 
 func (fd *netFD) readFromInet4(p []byte, from *syscall.SockaddrInet4) (int, error) {
-	return fd.reprise.Read(p, func() (int, error) { return fd.unpatchedReadFromInet4(p, from) }, &from.Addr, &from.Port)
+	return fd.reprise.Read(p, func(p []byte) (int, error) { return fd.unpatchedReadFromInet4(p, from) }, &from.Addr, &from.Port)
 }
 
 func (fd *netFD) writeToInet4(p []byte, to *syscall.SockaddrInet4) (int, error) {
@@ -63,7 +63,7 @@ func (fd *netFD) writeToInet4(p []byte, to *syscall.SockaddrInet4) (int, error) 
 }
 
 func (fd *netFD) readMsgInet4(p, oob []byte, flags int, from *syscall.SockaddrInet4) (n, oobn, retflags int, err error) {
-	return fd.repriseReadMsg(p, oob, func() (int, int, int, error) { return fd.unpatchedReadMsgInet4(p, oob, flags, from) }, &from.Addr, &from.Port)
+	return fd.repriseReadMsg(p, oob, func(p []byte) (int, int, int, error) { return fd.unpatchedReadMsgInet4(p, oob, flags, from) }, &from.Addr, &from.Port)
 }
 
 func (fd *netFD) writeMsgInet4(p, oob []byte, to *syscall.SockaddrInet4) (n, oobn int, err error) {
@@ -71,7 +71,7 @@ func (fd *netFD) writeMsgInet4(p, oob []byte, to *syscall.SockaddrInet4) (n, oob
 }
 
 func (fd *netFD) readFromInet6(p []byte, from *syscall.SockaddrInet6) (int, error) {
-	return fd.reprise.Read(p, func() (int, error) { return fd.unpatchedReadFromInet6(p, from) }, &from.Addr, &from.Port)
+	return fd.reprise.Read(p, func(p []byte) (int, error) { return fd.unpatchedReadFromInet6(p, from) }, &from.Addr, &from.Port)
 }
 
 func (fd *netFD) writeToInet6(p []byte, to *syscall.SockaddrInet6) (int, error) {
@@ -79,7 +79,7 @@ func (fd *netFD) writeToInet6(p []byte, to *syscall.SockaddrInet6) (int, error) 
 }
 
 func (fd *netFD) readMsgInet6(p, oob []byte, flags int, from *syscall.SockaddrInet6) (n, oobn, retflags int, err error) {
-	return fd.repriseReadMsg(p, oob, func() (int, int, int, error) { return fd.unpatchedReadMsgInet6(p, oob, flags, from) }, &from.Addr, &from.Port)
+	return fd.repriseReadMsg(p, oob, func(p []byte) (int, int, int, error) { return fd.unpatchedReadMsgInet6(p, oob, flags, from) }, &from.Addr, &from.Port)
 }
 
 func (fd *netFD) writeMsgInet6(p, oob []byte, to *syscall.SockaddrInet6) (n, oobn int, err error) {

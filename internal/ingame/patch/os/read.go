@@ -63,13 +63,13 @@ type repriseRead struct {
 }
 
 // read records a read at *offset, unless the stored content tells its result.
-func (s *repriseFile) read(f *File, b []byte, offset *int64, live func() (int, error)) (n int, err error) {
+func (s *repriseFile) read(f *File, b []byte, offset *int64, live func([]byte) (int, error)) (n int, err error) {
 	if s.Fake && (s.ID == 0 || !hook.Recorded()) {
 		return 0, io.EOF
 	}
 	if !hook.Recorded() {
 		s.shared.Store(true)
-		return live()
+		return live(b)
 	}
 	runtime.RepriseSpend(16)
 	if s.slow {
@@ -82,7 +82,7 @@ func (s *repriseFile) read(f *File, b []byte, offset *int64, live func() (int, e
 	}
 	outcome := hook.Ask(q, func() {
 		if n, err = 0, io.EOF; !s.Fake {
-			n, err = live()
+			n, err = live(b)
 		}
 		if !s.contentHolds(f) {
 			got = &repriseRead{b[:max(n, 0)], err}
@@ -106,14 +106,14 @@ func (f *File) read(b []byte) (int, error) {
 	if f.reprise == nil {
 		return f.unpatchedRead(b)
 	}
-	return f.reprise.read(f, b, &f.reprise.offset, func() (int, error) { return f.unpatchedRead(b) })
+	return f.reprise.read(f, b, &f.reprise.offset, f.unpatchedRead)
 }
 
 func (f *File) pread(b []byte, off int64) (int, error) {
 	if f.reprise == nil {
 		return f.unpatchedPread(b, off)
 	}
-	return f.reprise.read(f, b, &off, func() (int, error) { return f.unpatchedPread(b, off) })
+	return f.reprise.read(f, b, &off, func(b []byte) (int, error) { return f.unpatchedPread(b, off) })
 }
 
 func (f *File) seek(offset int64, whence int) (int64, error) {

@@ -27,11 +27,12 @@ func repriseDoInit(tasks []*initTask) {
 // import of a package for which it holds must be one too.
 func RepriseStartsEarly(path string) bool {
 	switch path {
-	case "bufio", "bytes", "cmp", "container/heap", "encoding/binary", "errors", "io", "io/fs", "iter", "maps",
+	case "bufio", "bytes", "cmp", "container/heap", "encoding/binary", "errors", "fmt", "io", "io/fs", "iter", "maps",
 		"math", "math/bits", "os", "path", "reflect", "runtime", "slices", "sort", "strconv", "strings", "sync",
 		"sync/atomic", "syscall", "time", "unicode", "unicode/utf8", "unicode/utf16", "unsafe", "structs",
 		"syscall/js", "internal/bisect", "internal/bytealg", "internal/cpu", "internal/godebug", "internal/oserror",
-		"internal/poll", "internal/reflectlite", "internal/sync", "internal/filepathlite", "internal/testlog":
+		"internal/poll", "internal/reflectlite", "internal/sync", "internal/filepathlite", "internal/testlog",
+		"internal/fmtsort":
 		return true
 	}
 	for _, prefix := range [...]string{"debug/reprise/", "internal/runtime/", "internal/syscall/"} {

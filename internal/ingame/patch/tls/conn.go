@@ -27,7 +27,7 @@ func (c *Conn) handshakeContext(ctx context.Context) (err error) {
 
 // Read is recorded.
 func (c *Conn) Read(b []byte) (int, error) {
-	return c.repriseHandle().Read(b, func() (int, error) { return c.unpatchedRead(b) })
+	return c.repriseHandle().Read(b, c.unpatchedRead)
 }
 
 // Write is recorded.

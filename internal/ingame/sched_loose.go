@@ -1,0 +1,58 @@
+package ingame
+
+import (
+	"time"
+
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// A task that reaches no place to hand over, in a long computation or a spin in
+// a library, is let loose: others run beside it until it next enters a tap. A
+// replay does the same, and is exact unless they touch the same data meanwhile.
+const (
+	looseAfter         = time.Second
+	callbackLooseAfter = 3 * time.Second
+	watchEvery         = 100 * time.Millisecond
+)
+
+// watch counts its own rounds, not the clock, which runs on while a debugger or
+// a suspended machine holds everyone up.
+func (s *scheduler) watch() {
+	var began, polls int64
+	var stuck time.Duration
+	for range time.Tick(watchEvery) {
+		s.Lock()
+		waiting, t := s.othersWait(clock.now()), s.holder
+		if stuck += watchEvery; t == nil || !waiting || began != s.began || polls != s.polls && t.id == 0 {
+			began, polls, stuck = s.began, s.polls, 0
+		}
+		if t != nil && (stuck >= callbackLooseAfter || stuck >= looseAfter && t.id != 0) && t.state.CompareAndSwap(inGame, loose) {
+			s.record(wire.LetLoose, 0, 0)
+			caveat("a goroutine ran beside others, having reached no place to hand over", runningAt(t))
+			s.setLoose(t)
+		}
+		s.dispatch()
+		s.Unlock()
+	}
+}
+
+func (s *scheduler) setLoose(t *task) {
+	t.state.Store(loose)
+	s.looseTasks++
+	s.endTurn(forNothing)
+}
+
+// loosen lets the running task loose, as the tape says.
+func (s *scheduler) loosen(t *task) {
+	t.Outside++
+	s.Lock()
+	if s.letLoose && s.holder == t {
+		s.setLoose(t)
+		s.dispatch()
+	}
+	s.Unlock()
+	t.Outside--
+}
+
+// rejoin waits for a turn for a task that was loose.
+func (s *scheduler) rejoin(t *task) { s.comeBack(t) }

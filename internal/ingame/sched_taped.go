@@ -1,0 +1,105 @@
+package ingame
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// outsiderPatience is how long a replay waits for a goroutine that is not
+// recorded to do what it did in the recording.
+const outsiderPatience = 3 * time.Second
+
+// isSpent reports whether a recording that was cut short holds no more.
+func (s *segments) isSpent() bool {
+	return s.isLast() && len(s.handovers) == 0 && config.Replay.Ending == wire.EndsCut
+}
+
+// nextAsTaped chooses the next task of a replay, or nil to wait. Edited code
+// may take more turns or fewer, so an event also happens when all else waits.
+func (s *scheduler) nextAsTaped() *task {
+	for len(tape.handovers) > 0 && (tape.handovers[0].Turn <= s.turn || len(s.ready) == 0) {
+		h := tape.handovers[0]
+		if h.Kind == wire.LoopResumed && loop.task != nil && loop.task.waits == forEngine {
+			if !s.loopWaits {
+				return nil
+			}
+			tape.handovers = tape.handovers[1:]
+			return loop.task
+		}
+		if !s.apply(h) {
+			return nil
+		}
+		tape.handovers = tape.handovers[1:]
+	}
+	inEngine := loop.task != nil && loop.task.waits == forEngine
+	switch {
+	case tape.isSpent() && (inEngine && s.loopWaits || !inEngine && len(s.ready) == 0):
+		stop(wire.StopTapeEnd)
+	case tape.isSpent() && inEngine:
+		return nil
+	case len(s.ready) > 0:
+		return s.takeReady()
+	case s.loopWaits:
+		return loop.task
+	case !inEngine && !tape.isLast():
+		return s.improvise()
+	}
+	return nil
+}
+
+// apply makes a recorded event happen, or reports that it must be waited for.
+func (s *scheduler) apply(h handover) bool {
+	t := s.tasks[wire.TaskID(h.Who)]
+	switch {
+	case h.Kind == wire.TimerFired:
+		if fired := s.timers.byID[h.Who]; fired != nil {
+			s.fire(fired, clock.tell(h.at))
+		}
+	case t == nil:
+	case h.Kind == wire.CallReturned && t.waits == forCall:
+		s.takeBack(t)
+	case h.Kind == wire.CallReturned && t.state.Load() == loose:
+		return false
+	case h.Kind == wire.WokenOutside && t.waits == forRuntime && !slices.Contains(s.ready, t):
+		i := slices.Index(s.outside, t)
+		if i < 0 {
+			s.stall(t)
+			return false
+		}
+		s.outside, s.ready, s.stalled = slices.Delete(s.outside, i, i+1), append(s.ready, t), time.Time{}
+	}
+	return true
+}
+
+// improvise goes on where the game, having been edited, waits for something that
+// the recording did not.
+func (s *scheduler) improvise() *task {
+	s.ready, s.outside = append(s.ready, s.outside...), nil
+	for tries := s.timers.Len() + 1000; len(s.ready) == 0 && s.timers.Len() > 0 && tries > 0; tries-- {
+		first := s.timers.heap[0]
+		s.fire(first, clock.invent(first.when))
+	}
+	if len(s.ready) > 0 {
+		s.stalled = time.Time{}
+		return s.takeReady()
+	}
+	s.stall(s.tasks[0])
+	return nil
+}
+
+func (s *scheduler) stall(t *task) {
+	switch {
+	case s.looseTasks > 0:
+	case s.stalled.IsZero():
+		s.stalled = time.Now()
+		s.alarm.Reset(outsiderPatience)
+	case time.Since(s.stalled) >= outsiderPatience:
+		var at place
+		if t != nil {
+			at = innermost(t.Stack[:]).place
+		}
+		leaveTape("a goroutine to wake it", at)
+	}
+}
