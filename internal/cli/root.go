@@ -54,6 +54,9 @@ job, or could not tell.`,
 		newInfo(out),
 		newDiff(out),
 		newDump(out),
+		newState(out),
+		newHistory(out),
+		newFind(out),
 	)
 	return root
 }

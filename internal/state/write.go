@@ -1,0 +1,106 @@
+package state
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// Lines spells a change for people. A value with parts that is too long for a
+// line is told by the parts that differ.
+func (c Change) Lines() []string {
+	const most = 10
+	name := term.Safe(c.Path)
+	if name == "" {
+		name = "(the state)"
+	}
+	switch {
+	case c.Old == nil:
+		return []string{name + " = " + c.New.String()}
+	case c.New == nil:
+		return []string{name + " is gone (was " + c.Old.String() + ")"}
+	}
+	whole := name + " = " + c.New.String() + " (was " + c.Old.String() + ")"
+	if len(c.New.Children)+len(c.Old.Children) == 0 || len(whole) <= 100 {
+		return []string{whole}
+	}
+	differences := timeline.Diff(c.Old, c.New)
+	var lines []string
+	for _, d := range differences[:min(len(differences), most)] {
+		path := []byte(c.Path)
+		for _, s := range d.Steps {
+			if d.B != nil {
+				s.Index = s.IndexB
+			}
+			path = s.Append(path)
+		}
+		if len(d.Steps) == 0 || d.Change == timeline.Reordered {
+			lines = append(lines, term.Safe(string(path))+" = "+d.B.String()+" (was "+d.A.String()+")")
+			continue
+		}
+		lines = append(lines, Change{Path: string(path), Old: d.A, New: d.B}.Lines()...)
+	}
+	switch more := len(differences) - most; {
+	case more > 0:
+		lines = append(lines, "… and "+term.Count(more, "more part")+" of "+name)
+	case len(lines) == 0:
+		lines = []string{whole}
+	}
+	return lines
+}
+
+// CSV writes changes as the columns tick, path, value and label.
+type CSV struct {
+	w       *csv.Writer
+	started bool
+}
+
+// NewCSV returns a CSV that writes nothing until Add or Close.
+func NewCSV(w io.Writer) *CSV { return &CSV{w: csv.NewWriter(w)} }
+
+// write leaves errors to Close, for which the csv.Writer keeps them.
+func (c *CSV) write(rows ...[]string) {
+	if !c.started {
+		c.started = true
+		_ = c.w.Write([]string{"tick", "path", "value", "label"})
+	}
+	for _, row := range rows {
+		_ = c.w.Write(row)
+	}
+}
+
+// Add writes one row. The value is empty if it is gone, and JSON if it has parts.
+func (c *CSV) Add(change Change) {
+	var value, label string
+	if n := change.New; n != nil {
+		switch value, label = n.Literal(), inert(n.Label); {
+		case n.Kind == timeline.String:
+			value = inert(n.Text)
+		case value == "":
+			value = inert(string(n.JSON()))
+		case !isNumber(n):
+			value = inert(value)
+		}
+	}
+	c.write([]string{strconv.FormatInt(int64(change.Tick), 10), inert(change.Path), value, label})
+}
+
+// Close writes what is buffered.
+func (c *CSV) Close() error {
+	c.write()
+	c.w.Flush()
+	return c.w.Error()
+}
+
+// inert keeps a spreadsheet from taking a game's text for a formula.
+func inert(text string) string {
+	text = term.Safe(text)
+	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
+		return "'" + text
+	}
+	return text
+}
