@@ -1,0 +1,126 @@
+package zeroad
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// Diff finds the first real difference between two dumps, folders of dumps,
+// replays or replay outputs.
+func Diff(ctx context.Context, a, b *Files) (*Verdict, error) {
+	v := &Verdict{}
+	switch {
+	case len(a.runs) > 0 && len(b.runs) > 0:
+		return v, v.diffDumps(ctx, a, b)
+	case len(a.tests) > 0 && a.src.Name == b.src.Name:
+		return DiffWithin(ctx, a)
+	case len(a.tests) > 0 || len(b.tests) > 0:
+		return nil, fmt.Errorf("the folder of a serialization or rejoin test holds both runs; give it to diff alone")
+	}
+	x, y, err := both(a.hashes, b.hashes)
+	if err != nil {
+		return nil, err
+	}
+	if x == nil || y == nil {
+		return nil, fmt.Errorf("%s (%s) and %s (%s) cannot be compared: diff takes two dumps, folders of dumps, commands.txt or replay outputs", a.src.Name, a.kind(), b.src.Name, b.kind())
+	}
+	return v, v.diffReplays(ctx, x, y)
+}
+
+// DiffWithin is Diff for a folder that holds both sides.
+func DiffWithin(ctx context.Context, f *Files) (*Verdict, error) {
+	v := &Verdict{}
+	switch replays := f.other[Commands]; {
+	case len(f.tests) > 0:
+		return v, v.diagnoseTests(f.tests)
+	case len(f.runs) == 2:
+		v.sumUp("a is %s; b is %s.", f.runs[0].name(), f.runs[1].name())
+		return v, v.diffRuns(ctx, f.runs[0], f.runs[1])
+	case len(f.runs) == 0 && len(replays) == 2:
+		x, y, err := bothOf(readReplay, replays[0], replays[1])
+		if err != nil {
+			return nil, err
+		}
+		v.sumUp("a is %s; b is %s.", x.name, y.name)
+		return v, v.diffReplays(ctx, x, y)
+	}
+	return nil, fmt.Errorf("%s (%s) holds neither a failed test nor just two runs; name what to compare it with", f.src.Name, f.kind())
+}
+
+func (v *Verdict) diffDumps(ctx context.Context, a, b *Files) error {
+	x, y, err := both(a.Run, b.Run)
+	if err != nil {
+		return err
+	}
+	for _, f := range append(a.unread, b.unread...) {
+		v.notef("%s was left out: it is empty, or does not start as a dump does", f.Name)
+	}
+	if err := v.diffRuns(ctx, x, y); err != nil {
+		return err
+	}
+	if !a.src.IsDir() && !b.src.IsDir() {
+		v.judgeTestFiles(a.src.Base(), b.src.Base())
+	}
+	if len(a.other[Commands]) == 1 && len(b.other[Commands]) == 1 {
+		v.addReplays(ctx, a, b)
+	}
+	return nil
+}
+
+// addReplays adds what the commands.txt beside the dumps know: a cause, or a
+// desync on a turn that was not dumped.
+func (v *Verdict) addReplays(ctx context.Context, a, b *Files) {
+	var replays Verdict
+	x, y, err := both(a.Replay, b.Replay)
+	if err == nil {
+		err = replays.diffReplays(ctx, x, y)
+	}
+	switch {
+	case err != nil:
+		v.notef("the replays beside the dumps were not compared: %v", err)
+	case len(v.Findings) == 0 && len(replays.Findings) > 0:
+		v.sumUp("But the commands.txt beside them differ.")
+		v.Findings, v.Parted, v.Next = replays.Findings, replays.Parted, replays.Next
+	case len(v.Findings) > 0:
+		first := &v.Findings[0]
+		for _, f := range replays.Findings {
+			if f.Path != hashPath && (f.Tick == nil || first.Tick != nil && *f.Tick <= *first.Tick) {
+				first.Details = append(first.Details, strings.TrimSuffix(
+					fmt.Sprintf("likely cause, from commands.txt: %s; %s: %s vs %s", f.Message, f.Path, orAbsent(f.A), orAbsent(f.B)), "; : (absent) vs (absent)"))
+			}
+		}
+		if v.Parted != nil && replays.Parted != nil && replays.Parted.From > v.Parted.From && replays.Parted.From <= v.Parted.To {
+			v.Parted.From = replays.Parted.From
+			v.sumUp("The hashes in commands.txt narrow that to %s.", v.Parted)
+		}
+	}
+}
+
+func orAbsent(value []byte) string {
+	if value == nil {
+		return (*timeline.Node)(nil).String()
+	}
+	return string(value)
+}
+
+// both calls two functions at once, and returns the first one's error first.
+func both[T any](a, b func() (T, error)) (x, y T, err error) {
+	done := make(chan error)
+	go func() {
+		var err error
+		y, err = b()
+		done <- err
+	}()
+	x, err = a()
+	if errB := <-done; err == nil {
+		err = errB
+	}
+	return x, y, err
+}
+
+func bothOf[S, T any](read func(S) (T, error), a, b S) (x, y T, err error) {
+	return both(func() (T, error) { return read(a) }, func() (T, error) { return read(b) })
+}

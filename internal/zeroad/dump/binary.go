@@ -1,0 +1,218 @@
+package dump
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// IsBinary reports whether head starts a binary dump. Such a dump has no magic
+// number, but opens with the generator's state as a string of digits.
+func IsBinary(head []byte) bool {
+	if len(head) < 5 || head[0] == 0 || head[0] > 32 || !bytes.HasPrefix(head[1:], []byte{0, 0, 0}) {
+		return false
+	}
+	return len(bytes.Trim(head[4:min(len(head), 4+int(head[0]))], "0123456789")) == 0
+}
+
+// ParseBinary decodes a binary dump. What it cannot decode, such as a native
+// component of another release, it passes over and lists in Gaps.
+func ParseBinary(data string) (*State, error) {
+	if !IsBinary([]byte(data[:min(len(data), 64)])) {
+		return nil, errors.New("it does not start as a binary state dump does")
+	}
+	d := &decoder{cursor: cursor{data: data}, state: newState(), patience: 8*len(data) + 1<<16}
+	d.forms, d.state.data = map[string]classForm{}, data
+	d.decode()
+	if d.refusal != nil {
+		return nil, d.refusal
+	}
+	if lines := strings.Count(data, "\n"); len(d.state.Gaps) > 0 && lines > 2 && lines == strings.Count(data, "\r\n") {
+		return nil, errors.New("its line ends were changed to CRLF, as if it were text, which ruins a binary dump; have it sent again in a zip")
+	}
+	d.state.finish()
+	d.nameReferences(d.state.Root)
+	return d.state, nil
+}
+
+// decoder walks the sections of a binary dump.
+type decoder struct {
+	cursor
+	state      *State
+	nextEntity uint64
+	patience   int // bytes that may yet be read again after a wrong guess
+}
+
+func (d *decoder) decode() {
+	for _, field := range []*timeline.Node{d.scalar("rng", str), d.scalar("next entity id", u32)} {
+		if d.ok() {
+			d.state.Root.Children = append(d.state.Root.Children, field)
+			d.nextEntity = field.Bits
+		}
+	}
+	d.sections(true)
+	d.sections(false)
+	switch last := len(d.state.Gaps) - 1; {
+	case last >= 0 && d.state.Gaps[last].Cut:
+	case !d.ok():
+		d.gap(Gap{Place: d.lastPlace(), Offset: d.pos, Reason: d.failure})
+	case d.pos < len(d.data):
+		d.gap(Gap{Place: d.lastPlace(), Offset: d.pos, Reason: "more data follows the last component"})
+	}
+}
+
+func (d *decoder) lastPlace() Place {
+	if len(d.state.starts) == 0 {
+		return Place{}
+	}
+	return d.state.starts[len(d.state.starts)-1].place
+}
+
+func (d *decoder) gap(g Gap) {
+	g.Cut = g.Reason == endsEarly && (!d.ok() || d.pos == len(d.data))
+	d.state.Gaps = append(d.state.Gaps, g)
+}
+
+// sections reads the system components, or those of all other entities. A gap
+// may swallow several, so after one the count is only an upper bound.
+func (d *decoder) sections(system bool) {
+	inexact := len(d.state.Gaps)
+	if inexact > 0 && d.pos == len(d.data) {
+		return
+	}
+	for left := d.number(4); left > 0 && d.ok(); left-- {
+		if len(d.state.Gaps) > inexact && (d.pos == len(d.data) || system && d.nameAt(d.pos) == "") {
+			return
+		}
+		d.section(system, left == 1)
+	}
+}
+
+func (d *decoder) section(system, last bool) {
+	from := d.pos
+	place, left := Place{Component: d.string()}, uint64(1)
+	if system {
+		place.Entity = System
+	} else {
+		left = d.number(4)
+	}
+	if d.ok() && !isName(place.Component) {
+		d.pos = from
+		d.fail("no component's name comes next")
+	}
+	if !d.ok() {
+		return
+	}
+	d.state.starts = append(d.state.starts, start{from, place})
+	for at := d.pos; left > 0 && d.ok(); left, at = left-1, d.pos {
+		if !system {
+			place.Entity = Entity(d.number(4))
+			d.state.starts = append(d.state.starts, start{at, place})
+		}
+		if reason := d.component(place, func() bool { return d.follows(place, left > 1, last) }); reason != "" {
+			d.skipSection(Gap{Place: place, Offset: at, Reason: reason})
+			break
+		}
+	}
+	d.state.sections[place.section()] = extent{from, d.pos}
+}
+
+// follows reports whether the next bytes are what comes after a whole state.
+func (d *decoder) follows(p Place, moreEntities, lastSection bool) bool {
+	switch {
+	case moreEntities:
+		next := d.peek(d.pos, 4)
+		return next > uint64(p.Entity) && next < d.nextEntity
+	case p.Entity == System && (lastSection || len(d.state.Gaps) > 0) && d.startsEntities():
+		return true
+	case p.Entity != System && d.pos == len(d.data):
+		return lastSection || len(d.state.Gaps) > 0
+	}
+	return !lastSection && d.nameAt(d.pos) != ""
+}
+
+func (d *decoder) startsEntities() bool {
+	return d.nameAt(d.pos+4) != "" || d.peek(d.pos, 4) == 0 && d.pos+4 == len(d.data)
+}
+
+// component reads one state, and returns "" or why it could not.
+func (d *decoder) component(p Place, fits func() bool) (reason string) {
+	if !d.ok() {
+		return d.failure
+	}
+	from, objects, refs, made := d.pos, len(d.objects), len(d.refs), d.made
+	known, native := natives[p.Component]
+	if mark := d.peek(from, 1); !native && mark != jsClassObject && mark != jsObject && mark != beyond {
+		return "it is neither a script component nor a native one of release 0.0.26"
+	}
+	for d.begin(); ; {
+		var n *timeline.Node
+		if native {
+			n = known.layout.read(&d.cursor)
+		} else {
+			n = d.script("")
+		}
+		if d.ok() && fits() {
+			n.Name = p.Component
+			d.state.add(p, n)
+			return ""
+		}
+		if d.ok() && len(d.data)-d.pos < 8+32 && d.endsWithinName() {
+			d.fail(endsEarly)
+		}
+		reason = cmp.Or(reason, d.failure, "its state does not end where the next one starts")
+		if d.failure == endsEarly && d.pos+64 > len(d.data) {
+			reason = endsEarly
+		}
+		d.patience -= d.pos - from + 1
+		d.pos, d.objects, d.refs, d.made, d.failure = from, d.objects[:objects], d.refs[:refs], made, ""
+		d.forget()
+		if d.refusal != nil || d.patience < 0 || !d.revise() {
+			return reason
+		}
+	}
+}
+
+// endsWithinName reports whether the file ends within the count, id or name
+// that would come next.
+func (d *decoder) endsWithinName() bool {
+	left := uint64(len(d.data) - d.pos)
+	return left < 8 || d.peek(d.pos, 4) < 64 && 4+d.peek(d.pos, 4) > left || d.peek(d.pos+4, 4) < 64 && 8+d.peek(d.pos+4, 4) > left
+}
+
+// skipSection moves on to the next section that can be told for one: it has a
+// native component's name, or a script component's name twice over, the second
+// time as its class.
+func (d *decoder) skipSection(g Gap) {
+	d.failure = ""
+	inSystem := g.Entity == System
+	for ; d.pos < len(d.data); d.pos++ {
+		name := d.nameAt(d.pos)
+		if name == "" {
+			continue
+		}
+		known, native := natives[name]
+		starts := func(at int, system bool) bool {
+			_, seen := d.state.sections[section{name, system}]
+			return !seen && (native && known.system == system || d.peek(at, 1) == jsClassObject && d.nameAt(at+1) == name)
+		}
+		after := d.pos + 4 + len(name)
+		if inSystem && starts(after, true) {
+			break
+		}
+		count, entity := d.peek(after, 4), d.peek(after+4, 4)
+		if count > 0 && count < d.nextEntity && entity > uint64(System) && entity < d.nextEntity && starts(after+8, false) {
+			if inSystem {
+				d.pos -= 4 // the number of sections
+			}
+			break
+		}
+	}
+	if g.Reason == endsEarly && d.pos < len(d.data) {
+		g.Reason = "a length in it is too large"
+	}
+	d.gap(g)
+}

@@ -1,0 +1,149 @@
+package zeroad
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/term"
+)
+
+// Stage is when a serialization or rejoin test compared the running game (a)
+// with the one rebuilt from its serialized state (b).
+type Stage string
+
+// The stages.
+const (
+	Before Stage = "before" // the turn: a difference is the serializer's
+	After  Stage = "after"  // the turn: a difference comes from unsaved state
+)
+
+// failedTest is the folder that a failed serialization or rejoin test writes.
+// Any of its files may be absent.
+type failedTest struct {
+	dir           string
+	before, after [2]testSide
+}
+
+type testSide struct {
+	snapshot
+	hash *source.Source
+}
+
+func (t *failedTest) sides(stage Stage) *[2]testSide {
+	if stage == Before {
+		return &t.before
+	}
+	return &t.after
+}
+
+func (t *failedTest) add(f *source.Source, form string, stage Stage, letter string) {
+	side := &t.sides(stage)[letter[0]-'a']
+	switch form {
+	case "hash":
+		side.hash = f
+	case "state":
+		side.binary = f
+	default:
+		side.text = f
+	}
+}
+
+// diagnoseTests diagnoses the first failure. A game that is told to go on
+// writes a folder for each later turn, and those only show its consequences.
+func (v *Verdict) diagnoseTests(tests []*failedTest) error {
+	t := tests[0]
+	if len(tests) > 1 {
+		v.notef("%s is the first of %s; the others were not read", t.dir, term.Count(len(tests), "failed test"))
+	}
+	var compared []Stage
+	for _, stage := range []Stage{Before, After} {
+		d, err := v.compareSides(t.sides(stage))
+		if err != nil {
+			return err
+		}
+		if d == nil {
+			continue
+		}
+		if len(d.findings) > 0 {
+			v.report(d, len(compared) > 0)
+			v.blame(stage, len(compared) > 0)
+			return nil
+		}
+		compared = append(compared, stage)
+	}
+	switch {
+	case len(compared) == 0:
+		return fmt.Errorf("%s has no pair of files to compare, such as state.before.a and state.before.b", t.dir)
+	case compared[len(compared)-1] == Before:
+		return fmt.Errorf("%s: the states before the turn are equal, so the serializer is sound, but the files from after the turn (state.after.a and state.after.b) are missing", t.dir)
+	}
+	v.sumUp("No desync: the running game and the rebuilt one are equal.")
+	return nil
+}
+
+// compareSides returns nil if the files for it are missing.
+func (v *Verdict) compareSides(sides *[2]testSide) (*stateDiff, error) {
+	a, b := &sides[0], &sides[1]
+	a.turn, b.turn = noTurn, noTurn
+	var d *stateDiff
+	if a.file() != nil && b.file() != nil {
+		err := a.findTurn()
+		if err == nil {
+			d, err = v.compare(&a.snapshot, &b.snapshot)
+		}
+		if err != nil || len(d.findings) > 0 {
+			return d, err
+		}
+	}
+	if a.hash == nil || b.hash == nil {
+		return d, nil
+	}
+	x, y, err := bothOf(readText, a.hash, b.hash)
+	if err != nil {
+		return nil, err
+	}
+	if x, y = strings.TrimSpace(x), strings.TrimSpace(y); !isHash(x) || !isHash(y) {
+		v.notef("%s and %s were left out: they are not both a whole hash", a.hash.Name, b.hash.Name)
+		return d, nil
+	}
+	d = cmp.Or(d, &stateDiff{})
+	if !strings.EqualFold(x, y) {
+		d.findings = []finding.Finding{{
+			Kind: finding.Divergence, Tick: tickOf(a.turn), Path: hashPath, A: jsonString(x), B: jsonString(y),
+			Message: onTurn(a.turn) + "the state hashes differ, and no dump here shows where",
+		}}
+	}
+	return d, nil
+}
+
+// judgeTestFiles adds the blame when two files of a failed test were named.
+func (v *Verdict) judgeTestFiles(nameA, nameB string) {
+	a, b := testFileName.FindStringSubmatch(strings.ToLower(nameA)), testFileName.FindStringSubmatch(strings.ToLower(nameB))
+	if a != nil && b != nil && a[2] == b[2] && a[3] != b[3] && len(v.Findings) > 0 {
+		v.Summary = nil
+		v.blame(Stage(a[2]), false)
+	}
+}
+
+func (v *Verdict) blame(stage Stage, equalBefore bool) {
+	v.Stage = stage
+	first := &v.Findings[0]
+	if stage == Before {
+		v.sumUp("The fault is in the serializer: the rebuilt game (b) differs from the running one (a) before the turn is played.")
+		first.Message += " before the turn is played, so the serializer does not restore it"
+		first.Remedy = "make this component's Deserialize restore all that Serialize writes, in the same order and with the same sharing"
+		return
+	}
+	v.sumUp("The fault is in unsaved state: the rebuilt game (b) differs from the running one (a) after the turn is played.")
+	for i := range v.Findings {
+		v.Findings[i].Kind = finding.UnsavedState
+	}
+	first.Message += " after the turn is played, so it depends on unsaved state"
+	first.Remedy = "look in the code that writes this value for a cache, a global or a member that Serialize leaves out"
+	if !equalBefore {
+		v.notef("the states from before the turn were not compared; if they differ too, start from them")
+	}
+}

@@ -1,0 +1,171 @@
+package zeroad
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/zeroad/dump"
+)
+
+const noTurn timeline.Tick = -1
+
+// snapshot is the state of one turn, in one form or in both.
+type snapshot struct {
+	binary, text *source.Source
+	turn         timeline.Tick
+}
+
+func newSnapshot(file *source.Source, kind Kind, turn timeline.Tick) *snapshot {
+	if kind == BinaryDump {
+		return &snapshot{binary: file, turn: turn}
+	}
+	return &snapshot{text: file, turn: turn}
+}
+
+// file returns the better form.
+func (s *snapshot) file() *source.Source { return cmp.Or(s.binary, s.text) }
+
+// absorb takes over the files of other, if s lacks their forms.
+func (s *snapshot) absorb(other *snapshot) bool {
+	if s.binary != nil && other.binary != nil || s.text != nil && other.text != nil {
+		return false
+	}
+	s.binary, s.text = cmp.Or(s.binary, other.binary), cmp.Or(s.text, other.text)
+	return true
+}
+
+func (s *snapshot) header() dump.Header {
+	if s.text == nil {
+		return dump.Header{}
+	}
+	return dump.ReadHeader(withNewlines(source.Text(s.text.Head())))
+}
+
+// findTurn asks the content for the turn of a dump whose name does not tell.
+func (s *snapshot) findTurn() error {
+	state, err := s.state()
+	if err != nil {
+		return err
+	}
+	if turn, ok := state.Turn(); ok {
+		s.turn = turn
+	} else {
+		s.turn = s.header().NetworkTurn - 1
+	}
+	return nil
+}
+
+// state decodes the better form.
+func (s *snapshot) state() (*dump.State, error) {
+	if s.binary != nil {
+		return readBinaryDump(s.binary)
+	}
+	text, err := readTextDump(s.text)
+	if err != nil {
+		return nil, err
+	}
+	state, err := text.Parse()
+	return state, inFile(s.text, err)
+}
+
+func readBinaryDump(src *source.Source) (*dump.State, error) {
+	data, err := src.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	state, err := dump.ParseBinary(string(data))
+	return state, inFile(src, err)
+}
+
+func readTextDump(src *source.Source) (*dump.Text, error) {
+	data, err := readText(src)
+	if err != nil {
+		return nil, err
+	}
+	text, err := dump.SplitText(data)
+	return text, inFile(src, err)
+}
+
+func inFile(src *source.Source, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", src.Name, err)
+}
+
+// Run is the dumps of one run of the game. It is a timeline.Timeline.
+type Run struct {
+	dir   string
+	dumps map[timeline.Tick]*snapshot
+}
+
+func (r *Run) name() string {
+	if s := r.single(); s != nil {
+		return s.file().Name
+	}
+	return r.dir
+}
+
+// single returns the only dump, or nil if there are more.
+func (r *Run) single() *snapshot {
+	if len(r.dumps) > 1 {
+		return nil
+	}
+	return r.dumps[r.Ticks()[0]]
+}
+
+func (r *Run) add(s *snapshot) bool {
+	if twin := r.dumps[s.turn]; twin != nil {
+		return twin.absorb(s)
+	}
+	r.dumps[s.turn] = s
+	return true
+}
+
+// shifted returns the run with its turns counted from elsewhere.
+func (r *Run) shifted(by timeline.Tick) *Run {
+	out := &Run{dir: r.dir, dumps: map[timeline.Tick]*snapshot{}}
+	for turn, s := range r.dumps {
+		out.dumps[turn+by] = &snapshot{s.binary, s.text, turn + by}
+	}
+	return out
+}
+
+// Ticks lists the turns that were dumped.
+func (r *Run) Ticks() []timeline.Tick { return slices.Sorted(maps.Keys(r.dumps)) }
+
+// Hash returns the game's own hash of a turn, where a text dump states it.
+func (r *Run) Hash(t timeline.Tick) (timeline.Hash, error) {
+	if s := r.dumps[t]; s != nil {
+		return timeline.Hash(s.header().Hash), nil
+	}
+	return "", nil
+}
+
+// State returns the tree of a turn. A dump that is cut short is an error, or
+// what it lacks would pass for something that the game removed.
+func (r *Run) State(t timeline.Tick) (*timeline.Node, error) {
+	s := r.dumps[t]
+	if s == nil {
+		return nil, nil
+	}
+	state, err := s.state()
+	if err != nil {
+		return nil, err
+	}
+	if gap, cut := state.Cut(); cut {
+		return nil, cutError(s.file(), gap)
+	}
+	for _, gap := range state.Gaps {
+		state.Root.Children = append(state.Root.Children, &timeline.Node{Name: "undecoded", Kind: timeline.Opaque, Text: gap.String()})
+	}
+	return state.Root, nil
+}
+
+func cutError(src *source.Source, gap dump.Gap) error {
+	return fmt.Errorf("%s is cut short: %s", src.Name, gap)
+}
