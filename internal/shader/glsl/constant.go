@@ -1,0 +1,76 @@
+package glsl
+
+import (
+	"strconv"
+	"strings"
+)
+
+func truth(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// evaluate computes an integer constant expression: an array's length, an
+// index, or, with namesAreZero, the condition of an #if.
+func evaluate(e *expr, namesAreZero bool) (int64, bool) {
+	operand := func(i int) (int64, bool) { return evaluate(e.args[i], namesAreZero) }
+	switch e.kind {
+	case literalExpr:
+		if e.text == "true" || e.text == "false" {
+			return truth(e.text == "true"), true
+		}
+		v, err := strconv.ParseInt(strings.TrimRight(e.text, "uU"), 0, 64)
+		return v, err == nil
+	case nameExpr:
+		if e.variable != nil && e.variable.value != nil {
+			return *e.variable.value, true
+		}
+		return 0, namesAreZero
+	case parenExpr:
+		return operand(0)
+	case callExpr:
+		if (e.text == "int" || e.text == "uint") && len(e.args) == 1 {
+			return operand(0)
+		}
+	case unaryExpr:
+		v, ok := operand(0)
+		result, known := map[string]int64{"+": v, "-": -v, "~": ^v, "!": truth(v == 0)}[e.text]
+		return result, ok && known
+	case selectExpr:
+		if c, ok := operand(0); ok {
+			return operand(1 + int(truth(c == 0)))
+		}
+	case binaryExpr:
+		a, ok := operand(0)
+		if !ok || e.text == "&&" && a == 0 || e.text == "||" && a != 0 {
+			return truth(a != 0), ok
+		}
+		if b, ok := operand(1); ok {
+			return operate(e.text, a, b)
+		}
+	}
+	return 0, false
+}
+
+func operate(op string, a, b int64) (int64, bool) {
+	switch op {
+	case "/", "%":
+		if b == 0 {
+			return 0, false
+		}
+		return map[string]int64{"/": a / b, "%": a % b}[op], true
+	case "<<":
+		return a << uint64(b), true
+	case ">>":
+		return a >> uint64(b), true
+	}
+	v, ok := map[string]int64{
+		"+": a + b, "-": a - b, "*": a * b, "&": a & b, "|": a | b, "^": a ^ b,
+		"<": truth(a < b), ">": truth(a > b), "<=": truth(a <= b), ">=": truth(a >= b),
+		"==": truth(a == b), "!=": truth(a != b),
+		"&&": truth(b != 0), "||": truth(b != 0), "^^": truth(a != 0 != (b != 0)),
+	}[op]
+	return v, ok
+}

@@ -1,0 +1,231 @@
+package glsl
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+)
+
+// maxNesting bounds the depth of macros, expressions and statements.
+const maxNesting = 256
+
+type macro struct {
+	function bool
+	params   []string
+	body     []Token
+}
+
+type macros struct {
+	table      map[string]*macro
+	extensions map[string]bool
+	produced   int // tokens made by expansion so far
+}
+
+func (m *macros) set(name, value string) { m.table[name] = &macro{body: Tokenize(value, Pos{})} }
+
+func (m *macros) defined(name string) bool {
+	return m.table[name] != nil || m.extensions[name] || name == "__LINE__"
+}
+
+func parseMacro(operands []Token) (*macro, error) {
+	m := &macro{body: operands[1:]}
+	if len(m.body) == 0 || m.body[0].Text != "(" || m.body[0].spaced {
+		return m, nil
+	}
+	m.function = true
+	for i, t := range m.body {
+		if t.Text == ")" {
+			m.body = m.body[i+1:]
+			return m, nil
+		}
+		if t.kind == identifier {
+			m.params = append(m.params, t.Text)
+		}
+	}
+	return nil, errorf(operands[0].Pos, "the parameters of %s lack a )", operands[0].Text)
+}
+
+func (m *macros) define(operands []Token, pos Pos) error {
+	if len(operands) == 0 || operands[0].kind != identifier {
+		return errorf(pos, "#define needs a name")
+	}
+	parsed, err := parseMacro(operands)
+	if err != nil {
+		return err
+	}
+	name := operands[0].Text
+	sameText := func(a, b Token) bool { return a.Text == b.Text }
+	if old := m.table[name]; old != nil && !slices.EqualFunc(old.body, parsed.body, sameText) {
+		return errorf(pos, "macro `%s' is redefined: it was %q", name, spell(old.body))
+	}
+	m.table[name] = parsed
+	return nil
+}
+
+// hidden lists the macros that a token came from, which it may not expand again.
+type hidden struct {
+	name  string
+	outer *hidden
+}
+
+func (h *hidden) has(name string) bool {
+	for ; h != nil; h = h.outer {
+		if h.name == name {
+			return true
+		}
+	}
+	return false
+}
+
+type pendingToken struct {
+	Token
+	hide *hidden
+}
+
+// expand replaces macros. What a macro yields takes the line of its use.
+func (m *macros) expand(tokens []Token) ([]Token, error) {
+	in := make([]pendingToken, len(tokens))
+	for i, t := range tokens {
+		in[i].Token = t
+	}
+	expanded, err := m.rescan(in, 0)
+	out := make([]Token, len(expanded))
+	for i, t := range expanded {
+		out[i] = t.Token
+	}
+	return out, err
+}
+
+func (m *macros) rescan(in []pendingToken, depth int) ([]pendingToken, error) {
+	// The input is a stack, so that a replacement is pushed without copying the rest.
+	stack := slices.Clone(in)
+	slices.Reverse(stack)
+	out := make([]pendingToken, 0, len(in))
+	for len(stack) > 0 {
+		t := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		def := m.table[t.Text]
+		switch {
+		case t.Text == "__LINE__":
+			t.Text, t.kind = strconv.Itoa(t.Pos.Line), number
+		case def == nil && m.extensions[t.Text]:
+			t.Text, t.kind = "1", number
+		}
+		called := len(stack) > 0 && stack[len(stack)-1].Text == "("
+		if def == nil || t.hide.has(t.Text) || def.function && !called {
+			out = append(out, t)
+			continue
+		}
+		var args [][]pendingToken
+		if def.function {
+			if args, stack = popArguments(stack); args == nil {
+				return nil, errorf(t.Pos, "the call of macro `%s' lacks a )", t.Text)
+			}
+			if len(args) != max(len(def.params), 1) {
+				return nil, errorf(t.Pos, "macro `%s' takes %d arguments, but has %d", t.Text, len(def.params), len(args))
+			}
+		}
+		body, err := m.substitute(t, def, args, depth)
+		if err != nil {
+			return nil, err
+		}
+		slices.Reverse(body)
+		stack = append(stack, body...)
+	}
+	return out, nil
+}
+
+// popArguments takes a parenthesised list off the stack; nil if it never closes.
+func popArguments(stack []pendingToken) (args [][]pendingToken, rest []pendingToken) {
+	args = [][]pendingToken{nil}
+	depth := 0
+	for i := len(stack) - 2; i >= 0; i-- {
+		switch t := stack[i]; {
+		case t.Text == ")" && depth == 0:
+			return args, stack[:i]
+		case t.Text == "," && depth == 0:
+			args = append(args, nil)
+			continue
+		case t.Text == "(":
+			depth++
+		case t.Text == ")":
+			depth--
+		}
+		args[len(args)-1] = append(args[len(args)-1], stack[i])
+	}
+	return nil, nil
+}
+
+func (m *macros) substitute(use pendingToken, def *macro, args [][]pendingToken, depth int) ([]pendingToken, error) {
+	hide := &hidden{use.Text, use.hide}
+	var out []pendingToken
+	for i, t := range def.body {
+		if t.Text == "##" {
+			continue
+		}
+		pasted := i > 0 && def.body[i-1].Text == "##"
+		pieces := []pendingToken{{Token: t, hide: hide}}
+		if p := slices.Index(def.params, t.Text); p >= 0 {
+			pieces = args[p]
+			if !pasted && (i+1 == len(def.body) || def.body[i+1].Text != "##") {
+				if depth > maxNesting {
+					return nil, fmt.Errorf("%s: macros nest more than %d deep, which is the limit", use.Pos, maxNesting)
+				}
+				var err error
+				if pieces, err = m.rescan(pieces, depth+1); err != nil {
+					return nil, err
+				}
+			}
+		}
+		if m.produced += len(pieces) + 1; m.produced > 4*MaxTokens {
+			return nil, fmt.Errorf("%s: macro `%s' expands past the limit of %d tokens", use.Pos, use.Text, MaxTokens)
+		}
+		if pasted && len(out) > 0 && len(pieces) > 0 {
+			out[len(out)-1].Text += pieces[0].Text
+			pieces = pieces[1:]
+		}
+		out = append(out, pieces...)
+	}
+	for i := range out {
+		out[i].Pos = use.Pos
+		// An argument's own macros were expanded above, and must not be again.
+		if h := out[i].hide; h != hide && !h.has(out[i].Text) {
+			out[i].hide = hide
+		}
+	}
+	if len(out) > 0 {
+		out[0].spaced = use.spaced
+	}
+	return out, nil
+}
+
+// holds evaluates the condition of an #if, in which an undefined name is 0.
+func (m *macros) holds(tokens []Token, pos Pos) (bool, error) {
+	var resolved []Token
+	for i := 0; i < len(tokens); i++ {
+		t := tokens[i]
+		if t.Text == "defined" {
+			rest := tokens[i+1:]
+			switch {
+			case len(rest) >= 3 && rest[0].Text == "(" && rest[2].Text == ")":
+				rest, i = rest[1:], i+3
+			case len(rest) >= 1 && rest[0].kind == identifier:
+				i++
+			default:
+				return false, errorf(pos, "defined needs a name")
+			}
+			t.Text, t.kind = strconv.FormatInt(truth(m.defined(rest[0].Text)), 10), number
+		}
+		resolved = append(resolved, t)
+	}
+	expanded, err := m.expand(resolved)
+	if err != nil {
+		return false, err
+	}
+	if e, err := parseCondition(expanded); err == nil {
+		if v, ok := evaluate(e, true); ok {
+			return v != 0, nil
+		}
+	}
+	return false, errorf(pos, "cannot evaluate the condition %q as a whole number", spell(expanded))
+}

@@ -1,0 +1,149 @@
+// Package kage turns Kage into GLSL with the engine's own compiler, and
+// restores the names and lines that it drops.
+//
+// The source is compiled a second time with marker calls added. They come out
+// in the GLSL beside what they describe, and are then removed.
+package kage
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/reprise/reprise/internal/shader/glsl"
+)
+
+// MaxArrayLength bounds an array, each of whose elements the engine spells out.
+const MaxArrayLength = 16384
+
+// The GLSL names of what the engine feeds to every shader.
+const (
+	DstTextureSize, SrcTextureSizes = "U0", "U1"
+	DstOrigin, DstSize              = "U2", "U3"
+	SrcOrigins, SrcSizes            = "U4", "U5"
+	Projection                      = "U6"
+	engineUniforms                  = 7
+
+	DstPos, SrcPos, Color, Custom = "A0", "A1", "A2", "A3"
+	// Sampler, followed by a digit, is a source image.
+	Sampler = "T"
+	// Images is how many source images a draw has.
+	Images = 4
+)
+
+// Shader is a compiled Kage file.
+type Shader struct {
+	Vertex, Fragment *glsl.Source
+	Texels           bool
+	// ImageReads holds the first line that reads each source image, if any does.
+	ImageReads [Images]glsl.Pos
+	// Miscompiled are the lines with a constant that the engine gets wrong.
+	Miscompiled []glsl.Pos
+	// Watch is the expression given to CompileWith, in GLSL.
+	Watch []glsl.Token
+}
+
+// Errors are the compiler's complaints, each at the user's line.
+type Errors []glsl.Error
+
+func (e Errors) Error() string { return e[0].Error() }
+
+// Compile compiles src. A fault in it is returned as Errors.
+func Compile(file, src string) (*Shader, error) { return CompileWith(file, src, 0, "") }
+
+// CompileWith also translates an expression as if it followed a line.
+func CompileWith(file, src string, line int, expression string) (*Shader, error) {
+	positions := token.NewFileSet()
+	tree, err := parser.ParseFile(positions, "", src, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, locate(file, src, err)[:1] // later syntax errors follow from the first
+	}
+	a := &annotator{file: positions.File(tree.Pos()), watchLine: line, watch: expression}
+	if at := hugeArray(positions, tree); at.IsValid() {
+		return nil, fmt.Errorf("%s:%d: an array is longer than the limit of %d", file, a.line(at), MaxArrayLength)
+	}
+	if _, err := runEngine(src); err != nil {
+		// For a shader in texels the engine prints the source anew, and loses its lines.
+		if _, inPixels := runEngine(unitLine.ReplaceAllString(src, "") + "\n//kage:unit pixels\n"); inPixels != nil {
+			err = inPixels
+		}
+		return nil, locate(file, src, err)
+	}
+	if expression != "" {
+		if _, err := parser.ParseExpr(expression); err != nil {
+			return nil, locate(file, "", err)[:1]
+		}
+	}
+	out, err := runEngine(a.annotate(src, tree))
+	if err != nil {
+		return nil, locate(file, "", err)
+	}
+	s := &Shader{Texels: out.texels}
+	t := translator{file: file, markers: a.markers, uniforms: a.uniforms, shader: s}
+	s.Vertex = glsl.Generated(glsl.Vertex, file, glslVersion, t.translate(out.vertex))
+	s.Fragment = glsl.Generated(glsl.Fragment, file, glslVersion, t.translate(out.fragment))
+	ast.Inspect(tree, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok {
+			if m := imageRead.FindStringSubmatch(id.Name); m != nil && s.ImageReads[m[1][0]-'0'].Line == 0 {
+				s.ImageReads[m[1][0]-'0'] = glsl.Pos{File: file, Line: a.line(id.Pos())}
+			}
+		}
+		return true
+	})
+	return s, nil
+}
+
+const glslVersion = 150
+
+var (
+	unitLine  = regexp.MustCompile(`(?m)^[ \t]*//kage:unit[ \t]+texels[ \t\r]*$`)
+	imageRead = regexp.MustCompile(`^imageSrc([0-3])(?:Unsafe)?At`)
+	errorLine = regexp.MustCompile(`^(\d+):\d+: (.*?)(?: \(and \d+ more errors\))?$`)
+)
+
+// locate splits the compiler's message. Lines past the end of src are in code that the engine added.
+func locate(file, src string, err error) (found Errors) {
+	for text := range strings.SplitSeq(err.Error(), "\n") {
+		e := glsl.Error{Pos: glsl.Pos{File: file}, Message: text}
+		if m := errorLine.FindStringSubmatch(text); m != nil {
+			e.Message = m[2]
+			if line, _ := strconv.Atoi(m[1]); src != "" && line <= strings.Count(src, "\n")+1 {
+				e.Pos.Line = line
+			}
+		}
+		found = append(found, e)
+	}
+	return found
+}
+
+// hugeArray returns the place of an array that is too long, if there is one.
+func hugeArray(positions *token.FileSet, tree *ast.File) (at token.Pos) {
+	info := types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	// Kage is not Go, so this fails; but it works out the constants on the way.
+	_, _ = (&types.Config{Error: func(error) {}}).Check("main", positions, []*ast.File{tree}, &info)
+	ast.Inspect(tree, func(n ast.Node) bool {
+		if array, ok := n.(*ast.ArrayType); ok {
+			if length := info.Types[array.Len].Value; length != nil && constant.ToInt(length).Kind() == constant.Int &&
+				constant.Compare(length, token.GTR, constant.MakeInt64(MaxArrayLength)) {
+				at = array.Pos()
+			}
+		}
+		return true
+	})
+	return at
+}
+
+// Message returns the first complaint in an error from CompileWith, without a place.
+func Message(err error) string {
+	if found, ok := errors.AsType[Errors](err); ok {
+		return found[0].Message
+	}
+	return err.Error()
+}
