@@ -29,7 +29,8 @@ type format struct {
 	// recognise goes by content, such as Source.Head, and is also asked about folders.
 	recognise func(src *source.Source) bool
 	// flags adds the format's own flags to the named command: info, diff,
-	// dump, state, history or find. They are refused for other formats' files.
+	// dump, state, history, find, replay or check. They are refused for other
+	// formats' files.
 	flags func(command string, flags *pflag.FlagSet)
 
 	info func(ctx context.Context, src *source.Source) error
@@ -40,6 +41,9 @@ type format struct {
 	// timeline serves state, history and find, which close the Timeline if it
 	// is an io.Closer.
 	timeline func(ctx context.Context, src *source.Source) (timeline.Timeline, error)
+
+	replay func(ctx context.Context, src *source.Source, opts replayOptions) error
+	check  func(ctx context.Context, src *source.Source, opts checkOptions) error
 }
 
 // inputs opens the files of one command.

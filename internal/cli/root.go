@@ -57,6 +57,8 @@ job, or could not tell.`,
 		newState(out),
 		newHistory(out),
 		newFind(out),
+		newReplay(out),
+		newCheck(out),
 	)
 	return root
 }
