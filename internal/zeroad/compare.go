@@ -96,9 +96,11 @@ func (v *Verdict) compareTexts(a, b *snapshot) (*stateDiff, error) {
 	return d, v.notePartial(d, a.text.Name, b.text.Name)
 }
 
+const textHides = "negative zero, shared references, the contents of every Map and Set, and the next entity id; the binary dumps (.dat) show them"
+
 func (v *Verdict) noteTextOnly() {
 	v.TextOnly = true
-	v.notef("only text could be compared, which hides negative zero, shared references, the contents of every Map and Set, and the next entity id; the binary dumps (.dat) show them")
+	v.notef("only text could be compared, which hides %s", textHides)
 }
 
 // notePartial says what was not decoded. Dumps that agree as far as a cut give

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/timeline"
 )
 
@@ -56,7 +57,7 @@ func (v *Verdict) diffDumps(ctx context.Context, a, b *Files) error {
 		return err
 	}
 	for _, f := range append(a.unread, b.unread...) {
-		v.notef("%s was left out: it is empty, or does not start as a dump does", f.Name)
+		v.noteUnread(f)
 	}
 	if err := v.diffRuns(ctx, x, y); err != nil {
 		return err
@@ -68,6 +69,10 @@ func (v *Verdict) diffDumps(ctx context.Context, a, b *Files) error {
 		v.addReplays(ctx, a, b)
 	}
 	return nil
+}
+
+func (v *Verdict) noteUnread(f *source.Source) {
+	v.notef("%s was left out: it is empty, or does not start as a dump does", f.Name)
 }
 
 // addReplays adds what the commands.txt beside the dumps know: a cause, or a

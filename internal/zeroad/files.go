@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/zeroad/profile"
 )
 
 // maxSniffed is how many files of a folder are opened to find out what they
@@ -152,6 +153,39 @@ func (f *Files) Replay() (*Replay, error) {
 	return readReplay(src)
 }
 
+// Profile reads the one profile.txt.
+func (f *Files) Profile() (*profile.Profile, error) {
+	src, err := f.only(Profile)
+	if src == nil {
+		return nil, cmp.Or(err, fmt.Errorf("%s is no profile.txt and holds none; see reprise info for what it is", f.src.Name))
+	}
+	text, err := readText(src)
+	if err != nil {
+		return nil, err
+	}
+	p, err := profile.Parse(text)
+	return p, inFile(src, err)
+}
+
+// Timeline returns the dumps of one run, or else the profile.
+func (f *Files) Timeline() (timeline.Timeline, error) {
+	if f.kind() == Profile {
+		return f.Profile()
+	}
+	if len(f.runs) == 0 && len(f.tests) > 0 {
+		return nil, fmt.Errorf("%s holds both sides of a failed test; name one file in it, such as state.before.a", f.src.Name)
+	}
+	run, err := f.Run()
+	if err != nil {
+		return nil, err
+	}
+	if s := run.single(); s != nil && s.turn == noTurn {
+		run = run.shifted(-noTurn)
+		run.doubt("the dump does not tell its turn, which is given as 0")
+	}
+	return run, nil
+}
+
 // hashes reads the one commands.txt, or else the one replay output. It returns
 // nil if there is neither.
 func (f *Files) hashes() (*Replay, error) {
@@ -176,10 +210,8 @@ func (f *Files) kind() Kind {
 		return TestFolder
 	case len(f.runs) == 1 && f.src.IsDir():
 		return DumpFolder
-	case len(f.runs) == 1 && f.runs[0].single().binary != nil:
-		return BinaryDump
 	case len(f.runs) == 1:
-		return TextDump
+		return f.runs[0].kind()
 	case len(f.runs) == 0 && len(f.other) == 1:
 		for kind, list := range f.other {
 			if len(list) == 1 {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/zeroad/dump"
+	"github.com/reprise/reprise/internal/zeroad/logs"
+	"github.com/reprise/reprise/internal/zeroad/profile"
 )
 
 // Kind is a kind of file or folder. Scripts match on these strings.
@@ -41,9 +43,9 @@ var textKinds = []struct {
 	{Commands, "start {", regexp.MustCompile(`(?m)^\s*start \{"`)},
 	{Commands, "turn ", regexp.MustCompile(`(?m)^\s*turn \d+ \d+\s+(cmd -?\d+ |end\b)`)},
 	{ReplayOutput, "Turn ", regexp.MustCompile(`(?m)^\s*Turn \d+ \(\d+\)\.\.\.`)},
-	{Profile, snapshotHeading, nil},
-	{CrashLog, "Call stack:", crashLocation},
-	{HTMLLog, "<title>Pyrogenesis Log</title>", nil},
+	{Profile, profile.Heading, nil},
+	{CrashLog, "Location: ", regexp.MustCompile(`(?m)^Location: .*:\d+ \(.*\)\s+Call stack:`)},
+	{HTMLLog, logs.Title, nil},
 }
 
 // sniff tells a file's kind by its content. It returns "" for any other file.

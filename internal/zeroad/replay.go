@@ -27,6 +27,7 @@ type Replay struct {
 
 	turns       []turn // ascending
 	hasCommands bool   // false for replay output
+	finalHash   string // of the last state, which only replay output has
 	caveats     []string
 }
 
@@ -156,6 +157,14 @@ func (r *Replay) parseStart(text string) error {
 		}
 	}
 	return nil
+}
+
+// first returns the first turn, or noTurn.
+func (r *Replay) first() timeline.Tick {
+	if len(r.turns) == 0 {
+		return noTurn
+	}
+	return r.turns[0].number
 }
 
 // last returns the last turn, or noTurn.

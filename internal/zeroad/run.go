@@ -99,8 +99,32 @@ func inFile(src *source.Source, err error) error {
 
 // Run is the dumps of one run of the game. It is a timeline.Timeline.
 type Run struct {
-	dir   string
-	dumps map[timeline.Tick]*snapshot
+	dir     string
+	dumps   map[timeline.Tick]*snapshot
+	caveats []string
+}
+
+func (r *Run) kind() Kind {
+	switch s := r.single(); {
+	case s == nil:
+		return DumpFolder
+	case s.binary != nil:
+		return BinaryDump
+	}
+	return TextDump
+}
+
+// Unit is the game's word for a tick.
+func (r *Run) Unit() string { return "turn" }
+
+// Caveats says what the states given so far lack.
+func (r *Run) Caveats() []string { return r.caveats }
+
+func (r *Run) doubt(caveat string) {
+	const mostCaveats = 5
+	if len(r.caveats) < mostCaveats && !slices.Contains(r.caveats, caveat) {
+		r.caveats = append(r.caveats, caveat)
+	}
 }
 
 func (r *Run) name() string {
@@ -160,8 +184,11 @@ func (r *Run) State(t timeline.Tick) (*timeline.Node, error) {
 	if gap, cut := state.Cut(); cut {
 		return nil, cutError(s.file(), gap)
 	}
+	if s.binary == nil {
+		r.doubt("a state was read from text, which hides " + textHides)
+	}
 	for _, gap := range state.Gaps {
-		state.Root.Children = append(state.Root.Children, &timeline.Node{Name: "undecoded", Kind: timeline.Opaque, Text: gap.String()})
+		r.doubt(gapNote(s.file().Name, gap).Message)
 	}
 	return state.Root, nil
 }

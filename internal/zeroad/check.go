@@ -1,0 +1,207 @@
+package zeroad
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// Test is one of the game's ways to look for a desync in a replay.
+type Test string
+
+// The tests.
+const (
+	HashTest          Test = "hashes"
+	RejoinTest        Test = "rejoin"
+	SerializationTest Test = "serialization"
+)
+
+// AllTests is in the order run, which is the quickest first.
+var AllTests = []Test{HashTest, RejoinTest, SerializationTest}
+
+// CheckOptions say which tests to run, and on how much of a replay.
+type CheckOptions struct {
+	Tests  []Test
+	Turns  int64           // how many to play; 0 for all
+	Rejoin []timeline.Tick // the turns to rejoin at; none for the middle one
+	Keep   string          // a folder for the files of failed tests; may be empty
+}
+
+// Check has the game run its tests on a replay, and diagnoses what they write.
+func (g Game) Check(ctx context.Context, r *Replay, opts CheckOptions) (*Verdict, error) {
+	for _, test := range opts.Tests {
+		if !slices.Contains(AllTests, test) {
+			return nil, fmt.Errorf("there is no test %q; the tests are %s, %s and %s", test, HashTest, RejoinTest, SerializationTest)
+		}
+	}
+	s, err := g.prepare(r.until(timeline.Tick(cmp.Or(opts.Turns, math.MaxInt64) - 1)))
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	for _, turn := range opts.Rejoin {
+		if turn < 0 || turn > s.replay.last() {
+			return nil, fmt.Errorf("cannot rejoin at turn %d: only %s are played", turn, Turns{0, s.replay.last()})
+		}
+	}
+	c := &checker{Verdict: &Verdict{}, sitting: s, keep: opts.Keep}
+	for _, test := range AllTests {
+		if slices.Contains(opts.Tests, test) {
+			if err := c.run(ctx, test, opts.Rejoin); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(c.Summary) == 0 {
+		var reasons []string
+		for _, n := range c.NotRun {
+			reasons = append(reasons, n.Reason)
+		}
+		return nil, fmt.Errorf("%s: nothing could be checked: %s", r.name, cmp.Or(strings.Join(reasons, "; "), "no test was named"))
+	}
+	// A value says more than a hash does.
+	slices.SortStableFunc(c.Findings, func(f, g finding.Finding) int { return cmp.Compare(vagueness(f), vagueness(g)) })
+	return c.Verdict, nil
+}
+
+func vagueness(f finding.Finding) int {
+	if f.Kind == finding.Config || f.Path == hashPath && f.Component == "" {
+		return 1
+	}
+	return 0
+}
+
+// checker gathers the verdicts of several runs.
+type checker struct {
+	*Verdict
+	*sitting
+	keep string
+}
+
+func (c *checker) run(ctx context.Context, test Test, rejoins []timeline.Tick) error {
+	switch {
+	case test == HashTest:
+		return c.testHashes(ctx)
+	case c.replay.setting("mapType") == "random":
+		c.NotRun = append(c.NotRun, finding.NotRun{Kind: finding.UnsavedState, Reason: fmt.Sprintf("the game's %s test does not work on a random map", test)})
+		return nil
+	case test == SerializationTest:
+		c.sayf("the serialization test loads the map again on each of %s; --ticks plays fewer", term.Count(len(c.replay.turns), "turn"))
+		return c.testRebuild(ctx, "serialization test", "serialization", "-serializationtest")
+	case len(rejoins) == 0:
+		rejoins = []timeline.Tick{(c.replay.last() + 1) / 2}
+	}
+	for _, turn := range rejoins {
+		c.sayf("rejoining at turn %d", turn)
+		if err := c.testRebuild(ctx, fmt.Sprintf("rejoin test from turn %d", turn), fmt.Sprintf("rejoin-%d", turn), fmt.Sprintf("-rejointest=%d", turn)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *checker) testHashes(ctx context.Context) error {
+	if full, quick := c.replay.hashes(); full+quick == 0 {
+		c.NotRun = append(c.NotRun, finding.NotRun{Kind: finding.Divergence, Reason: "the replay has no hashes to check; only a network game records them"})
+		return nil
+	}
+	c.sayf("checking the hashes of %s", term.Count(len(c.replay.turns), "turn"))
+	p, err := c.play(ctx, "-hashtest-quick=true")
+	if err != nil {
+		return err
+	}
+	var v Verdict
+	agreed, err := v.judgeRun(ctx, c.sitting, p)
+	if err != nil {
+		return err
+	}
+	v.suggestAfterMismatch(c.replay)
+	c.merge("hash test", &v, "got the recorded value for "+term.Count(agreed, "hash"))
+	return nil
+}
+
+// testRebuild runs a test that compares the game with one rebuilt from its state.
+func (c *checker) testRebuild(ctx context.Context, title, folder, flag string) error {
+	p, err := c.play(ctx, flag, "-hashtest-full=false")
+	if err != nil {
+		return err
+	}
+	var v Verdict
+	if _, err := v.judgeRun(ctx, c.sitting, p); err != nil {
+		return err
+	}
+	if p.testFolder != "" {
+		if err := c.diagnose(&v, p, folder); err != nil {
+			return fmt.Errorf("the %s failed on turn %d, but: %w", title, p.computed.last(), err)
+		}
+	}
+	c.merge(title, &v, "the rebuilt game stayed equal to the running one")
+	return nil
+}
+
+func (c *checker) diagnose(v *Verdict, p *played, folder string) error {
+	dir := p.testFolder
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(p.dir, dir)
+	}
+	src, err := source.Open(dir)
+	if err != nil {
+		return err
+	}
+	files, err := Open(src)
+	if err != nil {
+		return err
+	}
+	if len(files.tests) == 0 {
+		return fmt.Errorf("the game left no states in %s", dir)
+	}
+	if err := v.diagnoseTests(files.tests); err != nil {
+		return err
+	}
+	if len(v.Findings) == 0 {
+		return fmt.Errorf("its files show no difference")
+	}
+	if c.keep == "" {
+		return nil
+	}
+	list, _ := src.Files() // Open has listed them
+	v.sumUp("Its files are in %s.", filepath.Join(c.keep, folder))
+	return moveAll(list, filepath.Join(c.keep, folder))
+}
+
+// merge adds one run's verdict, less what an earlier run has found.
+func (c *checker) merge(title string, v *Verdict, passed string) {
+	if len(v.Findings) == 0 {
+		c.sumUp("The %s passed: %s.", title, passed)
+	} else {
+		c.sumUp("%s", strings.Join(append([]string{"The " + title + " failed."}, v.Summary...), " "))
+	}
+	c.Findings = appendNew(c.Findings, v.Findings)
+	c.Notes = appendNew(c.Notes, v.Notes)
+	c.Next = append(c.Next, v.Next...)
+	c.Parted, c.Partial = cmp.Or(c.Parted, v.Parted), c.Partial || v.Partial
+	c.Stage, c.AIFirst = cmp.Or(c.Stage, v.Stage), cmp.Or(c.AIFirst, v.AIFirst)
+}
+
+func appendNew(list, more []finding.Finding) []finding.Finding {
+	type identity struct{ message, path string }
+	seen := map[identity]bool{}
+	for _, f := range list {
+		seen[identity{f.Message, f.Path}] = true
+	}
+	for _, f := range more {
+		if !seen[identity{f.Message, f.Path}] {
+			list = append(list, f)
+		}
+	}
+	return list
+}

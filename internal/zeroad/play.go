@@ -1,0 +1,187 @@
+package zeroad
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/zeroad/profile"
+)
+
+// PlayOptions say how much of a replay to play, and what to keep of it.
+type PlayOptions struct {
+	To       timeline.Tick // the last turn
+	NoVerify bool
+	Dumps    string // a new or empty folder for every turn's state; may be empty
+	Profile  string // a folder for the profile and its chart; may be empty
+}
+
+// Play has the game play a replay, and checks its hashes.
+func (g Game) Play(ctx context.Context, r *Replay, opts PlayOptions) (*Verdict, error) {
+	flags := []string{"-hashtest-quick=true"}
+	if opts.NoVerify {
+		flags = []string{"-hashtest-full=false"}
+	}
+	if opts.Dumps != "" {
+		if old, _ := os.ReadDir(opts.Dumps); len(old) > 0 {
+			return nil, fmt.Errorf("%s is not empty, and the dumps of two runs must not mix; name a new folder", opts.Dumps)
+		}
+		flags = append(flags, "-ooslog")
+	}
+	s, err := g.prepare(r.until(opts.To))
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	for _, dir := range []string{opts.Dumps, opts.Profile} {
+		if err := os.MkdirAll(cmp.Or(dir, "."), 0o755); err != nil {
+			return nil, err
+		}
+	}
+	p, err := s.play(ctx, flags...)
+	if err != nil {
+		return nil, err
+	}
+	v := &Verdict{}
+	agreed, err := v.judgeRun(ctx, s, p)
+	if err != nil {
+		return nil, err
+	}
+	switch played := term.Count(len(s.replay.turns), "turn"); {
+	case len(v.Findings) > 0:
+		v.suggestAfterMismatch(r)
+	case opts.NoVerify:
+		v.sumUp("Played %s, with no hash checked.", played)
+	case agreed == 0:
+		v.sumUp("Played %s. The replay has no hashes to check; only a network game records them.", played)
+	default:
+		v.sumUp("Played %s, and got the recorded value for %s.", played, term.Count(agreed, "hash"))
+	}
+	if opts.Dumps != "" {
+		if err := v.keepDumps(p, opts.Dumps); err != nil {
+			return nil, err
+		}
+	}
+	if opts.Profile != "" {
+		return v, v.keepProfile(p, opts.Profile)
+	}
+	return v, nil
+}
+
+// judgeRun is judgeOutput for a run whose end is known.
+func (v *Verdict) judgeRun(ctx context.Context, s *sitting, p *played) (agreed int, err error) {
+	if len(p.computed.turns) == 0 {
+		return 0, p.startError(s)
+	}
+	if agreed, err = v.judgeOutput(ctx, p.output); err != nil {
+		return 0, err
+	}
+	if !p.stopped && p.testFolder == "" && p.computed.finalHash == "" {
+		f := finding.Finding{Kind: finding.Crash, Cause: finding.Exit, Message: "the game ended before the replay did"}
+		if p.exit != nil {
+			if f.Message += " (" + p.exit.Error() + ")"; strings.HasPrefix(p.exit.Error(), "signal") {
+				f.Cause = finding.Signal
+			}
+		}
+		v.Add(p.crashFinding(f, p.computed.last()))
+	}
+	for _, caveat := range s.replay.caveats {
+		v.notef("%s", caveat)
+	}
+	if p.enabledMods != nil && v.Parted != nil {
+		v.Add(finding.Finding{
+			Kind: finding.Config, Message: "the installed mods are not those that the replay was recorded with, which may be the whole cause",
+			Path: "mods", A: jsonString(listMods(s.replay.mods, false)), B: jsonString(listMods(p.enabledMods, false)),
+		})
+	}
+	noteMessages(&v.Report, p.messages.List)
+	return agreed, nil
+}
+
+// startError says why the game played no turn.
+func (p *played) startError(s *sitting) error {
+	why := cmp.Or(p.previous, "it printed nothing")
+	if p.crash != nil {
+		why = p.crash.Description
+	}
+	if len(p.messages.List) > 0 {
+		why = p.messages.List[0].Text
+	}
+	if p.exit != nil {
+		why += " (" + p.exit.Error() + ")"
+	}
+	return fmt.Errorf("%s could not start the game of %s: %s", s.program, s.replay.name, why)
+}
+
+func (v *Verdict) suggestAfterMismatch(r *Replay) {
+	if v.Parted == nil {
+		return
+	}
+	name := shellQuote(r.name)
+	v.Next = append(v.Next,
+		fmt.Sprintf("reprise replay %s --to %d --dumps DUMPS_OF_B  # here, and for DUMPS_OF_A on the machine that recorded it", name, v.Parted.To),
+		"reprise diff DUMPS_OF_A DUMPS_OF_B")
+}
+
+func (v *Verdict) keepDumps(p *played, to string) error {
+	files, err := filesUnder(filepath.Join(p.dir, "oos_logs"))
+	if err != nil {
+		return fmt.Errorf("the game wrote no dumps: %w", err)
+	}
+	v.sumUp("The dumps are in %s.", to)
+	return moveAll(files, to)
+}
+
+func (v *Verdict) keepProfile(p *played, to string) error {
+	text, err := os.ReadFile(filepath.Join(p.dir, "profile.txt"))
+	if err != nil {
+		return fmt.Errorf("the game wrote no profile: %w", err)
+	}
+	parsed, err := profile.Parse(withNewlines(text))
+	if err != nil {
+		return fmt.Errorf("the game's profile: %w", err)
+	}
+	chart := filepath.Join(to, "profile.svg")
+	v.sumUp("The profile is in %s, and its chart is %s.", filepath.Join(to, "profile.txt"), chart)
+	return cmp.Or(os.WriteFile(filepath.Join(to, "profile.txt"), text, 0o644), WriteChart(parsed, chart))
+}
+
+// WriteChart draws a profile into an SVG file.
+func WriteChart(p *profile.Profile, name string) error {
+	var svg bytes.Buffer
+	p.WriteSVG(&svg)
+	return os.WriteFile(name, svg.Bytes(), 0o644)
+}
+
+func filesUnder(dir string) ([]*source.Source, error) {
+	src, err := source.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return src.Files()
+}
+
+// moveAll copies, so that the files become this user's wherever they go.
+func moveAll(files []*source.Source, to string) error {
+	if err := os.MkdirAll(to, 0o755); err != nil {
+		return err
+	}
+	for _, f := range files {
+		data, err := os.ReadFile(f.Name)
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(os.WriteFile(filepath.Join(to, f.Base()), data, 0o644), os.Remove(f.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
