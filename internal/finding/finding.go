@@ -90,6 +90,12 @@ type Finding struct {
 	OffsetB *int64  `json:"offset_b,omitempty"`
 	Serial  *uint32 `json:"serial,omitempty"` // the Widelands object that was acting
 
+	// Name is a shader's variable, attribute or uniform. Defines are those that
+	// the fault needs, with nil for one that must not be defined.
+	Name    string             `json:"name,omitempty"`
+	Defines map[string]*string `json:"defines,omitempty"`
+	Pixel   *[2]int            `json:"pixel,omitempty"` // one that shows the fault
+
 	// Details are further lines of explanation, for people.
 	Details []string `json:"details,omitempty"`
 	Remedy  string   `json:"remedy,omitempty"`
