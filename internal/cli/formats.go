@@ -18,6 +18,7 @@ import (
 func formatTable(out *output) []*format {
 	return []*format{
 		// One line a format.
+		zeroADFormat(out),
 	}
 }
 
@@ -34,9 +35,11 @@ type format struct {
 	flags func(command string, flags *pflag.FlagSet)
 
 	info func(ctx context.Context, src *source.Source) error
-	// diff is given two inputs, or two or more if diffsMany is set.
+	// diff is given two inputs; or more, if diffsMany is set; or one that holds
+	// both sides, if diffsOne is.
 	diff      func(ctx context.Context, srcs []*source.Source) error
 	diffsMany bool
+	diffsOne  bool
 	dump      func(ctx context.Context, src *source.Source, span timeline.Span) error
 	// timeline serves state, history and find, which close the Timeline if it
 	// is an io.Closer.

@@ -140,6 +140,7 @@ func (c *checker) testRebuild(ctx context.Context, title, folder, flag string) e
 		return err
 	}
 	if p.testFolder != "" {
+		v.Findings = nil // they say only that it failed
 		if err := c.diagnose(&v, p, folder); err != nil {
 			return fmt.Errorf("the %s failed on turn %d, but: %w", title, p.computed.last(), err)
 		}

@@ -3,9 +3,11 @@ package zeroad
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/timeline"
 )
 
@@ -47,11 +49,34 @@ func DiffWithin(ctx context.Context, f *Files) (*Verdict, error) {
 		}
 		v.sumUp("a is %s; b is %s.", x.name, y.name)
 		return v, v.diffReplays(ctx, x, y)
+	case f.kind() == ReplayOutput:
+		return v, v.diffOutput(ctx, f.other[ReplayOutput][0])
 	}
 	return nil, fmt.Errorf("%s (%s) holds neither a failed test nor just two runs; name what to compare it with", f.src.Name, f.kind())
 }
 
+// diffOutput compares the hashes that a replay got with those that it expected.
+func (v *Verdict) diffOutput(ctx context.Context, src *source.Source) error {
+	o, err := readOutput(src)
+	if err != nil {
+		return err
+	}
+	agreed, err := v.judgeOutput(ctx, o)
+	switch {
+	case err != nil || len(v.Findings) > 0:
+	case agreed == 0:
+		return fmt.Errorf("%s shows no hash being checked; name what to compare it with", src.Name)
+	default:
+		v.sumUp("The replay got the recorded value for %s.", term.Count(agreed, "hash"))
+	}
+	noteMessages(&v.Report, o.messages.List)
+	return err
+}
+
 func (v *Verdict) diffDumps(ctx context.Context, a, b *Files) error {
+	if t, stage := asFailedTest(a, b); t != nil {
+		return v.diagnoseStage(t, stage)
+	}
 	x, y, err := both(a.Run, b.Run)
 	if err != nil {
 		return err
@@ -62,13 +87,28 @@ func (v *Verdict) diffDumps(ctx context.Context, a, b *Files) error {
 	if err := v.diffRuns(ctx, x, y); err != nil {
 		return err
 	}
-	if !a.src.IsDir() && !b.src.IsDir() {
-		v.judgeTestFiles(a.src.Base(), b.src.Base())
-	}
+	v.suggestBinaries(a.src, b.src)
 	if len(a.other[Commands]) == 1 && len(b.other[Commands]) == 1 {
 		v.addReplays(ctx, a, b)
 	}
 	return nil
+}
+
+// suggestBinaries points from two text dumps to their twins, if those lie beside them.
+func (v *Verdict) suggestBinaries(a, b *source.Source) {
+	line := "reprise diff"
+	for _, text := range []*source.Source{a, b} {
+		at := strings.LastIndex(text.Name, ".txt")
+		if at < 0 || text.IsDir() {
+			return
+		}
+		twin := text.Name[:at] + ".dat" + text.Name[at+len(".txt"):]
+		if _, err := os.Stat(twin); err != nil {
+			return
+		}
+		line += " " + shellQuote(twin)
+	}
+	v.Next = append(v.Next, line)
 }
 
 func (v *Verdict) noteUnread(f *source.Source) {

@@ -24,6 +24,9 @@ func (v *Verdict) diffReplays(ctx context.Context, a, b *Replay) error {
 	for _, caveat := range slices.Concat(a.caveats, b.caveats) {
 		v.notef("%s", caveat)
 	}
+	if a.finalHash != "" && b.finalHash != "" && a.last() == b.last() {
+		a, b = a.withFinalHash(), b.withFinalHash()
+	}
 	mismatches := v.diffStarts(a, b)
 	common := timeline.CommonTicks(inputLine{a}, inputLine{b})
 	if len(common) == 0 && len(mismatches) == 0 {
@@ -37,6 +40,9 @@ func (v *Verdict) diffReplays(ctx context.Context, a, b *Replay) error {
 	}
 	if err != nil {
 		return err
+	}
+	if !hashes.Diverged && hashes.Agreed == 0 && (!a.hasCommands || !b.hasCommands) {
+		return fmt.Errorf("%s and %s have no hash of the same turn and kind, and replay output has no commands", a.name, b.name)
 	}
 	commandFirst := commands.Diverged && (!hashes.Diverged || commands.Tick <= hashes.Tick)
 	if commandFirst {
@@ -52,6 +58,9 @@ func (v *Verdict) diffReplays(ctx context.Context, a, b *Replay) error {
 	v.Add(mismatches...)
 	if len(mismatches) > 0 {
 		v.sumUp("The two games did not start alike: see the findings of kind %s.", finding.Config)
+	}
+	if a.first() != b.first() && len(common) > 0 {
+		v.notef("a starts at turn %d and b at turn %d, as when a player rejoins; earlier turns were not compared", a.first(), b.first())
 	}
 	if !commands.Diverged && !hashes.Diverged && len(common) > 0 {
 		v.sumUpAgreement(a, b, common, hashes.Agreed)
@@ -183,6 +192,15 @@ func listMods(mods []Mod, cosmeticToo bool) string {
 
 // suggestDumps says how to get from differing hashes to a differing value.
 func (v *Verdict) suggestDumps(a, b *Replay, explained bool) {
+	if i := slices.IndexFunc(a.players(), func(p Player) bool { return p.AI != "" }); i >= 0 {
+		v.notef("player %d is an AI, whose commands are not in commands.txt; the dumps tell whether its commands or its state differed first", a.players()[i].ID)
+	}
+	if a.hasCommands && b.hasCommands && a.first() != b.first() {
+		// Only the one who was there from the start can be replayed.
+		whole := slices.MinFunc([]*Replay{a, b}, func(x, y *Replay) int { return cmp.Compare(x.first(), y.first()) })
+		v.Next = append(v.Next, whole.commandLine(fmt.Sprintf("-rejointest=%d", max(a.first(), b.first())))+"  # repeats the rejoin; writes serializationtest/", "reprise diff serializationtest")
+		return
+	}
 	for _, side := range []struct {
 		letter string
 		*Replay
@@ -196,9 +214,6 @@ func (v *Verdict) suggestDumps(a, b *Replay, explained bool) {
 	}
 	if a.hasCommands && !explained {
 		v.Next = append(v.Next, a.commandLine(fmt.Sprintf("-rejointest=%d", v.Parted.From))+"  # if a player had rejoined; better, give the turn of the rejoin")
-	}
-	if i := slices.IndexFunc(a.players(), func(p Player) bool { return p.AI != "" }); i >= 0 {
-		v.notef("player %d is an AI, whose commands are not in commands.txt; the dumps tell whether its commands or its state differed first", a.players()[i].ID)
 	}
 }
 

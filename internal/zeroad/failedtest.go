@@ -60,7 +60,7 @@ func (v *Verdict) diagnoseTests(tests []*failedTest) error {
 	}
 	var compared []Stage
 	for _, stage := range []Stage{Before, After} {
-		d, err := v.compareSides(t.sides(stage))
+		d, err := v.compareSides(t.sides(stage), stage)
 		if err != nil {
 			return err
 		}
@@ -85,12 +85,12 @@ func (v *Verdict) diagnoseTests(tests []*failedTest) error {
 }
 
 // compareSides returns nil if the files for it are missing.
-func (v *Verdict) compareSides(sides *[2]testSide) (*stateDiff, error) {
+func (v *Verdict) compareSides(sides *[2]testSide, stage Stage) (*stateDiff, error) {
 	a, b := &sides[0], &sides[1]
 	a.turn, b.turn = noTurn, noTurn
 	var d *stateDiff
 	if a.file() != nil && b.file() != nil {
-		err := a.findTurn()
+		err := a.findTestedTurn(stage)
 		if err == nil {
 			d, err = v.compare(&a.snapshot, &b.snapshot)
 		}
@@ -119,25 +119,61 @@ func (v *Verdict) compareSides(sides *[2]testSide) (*stateDiff, error) {
 	return d, nil
 }
 
-// judgeTestFiles adds the blame when two files of a failed test were named.
-func (v *Verdict) judgeTestFiles(nameA, nameB string) {
-	a, b := testFileName.FindStringSubmatch(strings.ToLower(nameA)), testFileName.FindStringSubmatch(strings.ToLower(nameB))
-	if a != nil && b != nil && a[2] == b[2] && a[3] != b[3] && len(v.Findings) > 0 {
-		v.Summary = nil
-		v.blame(Stage(a[2]), false)
+// findTestedTurn sets the turn that the test was playing, which for a state from
+// before it is one later than the state's own.
+func (s *snapshot) findTestedTurn(stage Stage) error {
+	state, err := s.state()
+	if err != nil {
+		return err
 	}
+	turn, known := state.Turn()
+	switch {
+	case known && stage == Before:
+		s.turn = turn + 1
+	case known:
+		s.turn = turn
+	case stage == Before && state.Unplayed():
+		s.turn = 0
+	}
+	return nil
+}
+
+// asFailedTest returns the test that two files are the sides of, by their names, or nil.
+func asFailedTest(a, b *Files) (*failedTest, Stage) {
+	x, y := testFileName.FindStringSubmatch(strings.ToLower(a.src.Base())), testFileName.FindStringSubmatch(strings.ToLower(b.src.Base()))
+	if a.src.IsDir() || b.src.IsDir() || x == nil || y == nil || x[2] != y[2] || x[3] == y[3] {
+		return nil, ""
+	}
+	t, stage := &failedTest{dir: a.src.Dir()}, Stage(x[2])
+	t.sides(stage)[0].snapshot, t.sides(stage)[1].snapshot = *a.runs[0].single(), *b.runs[0].single()
+	return t, stage
+}
+
+// diagnoseStage diagnoses the two files of one stage.
+func (v *Verdict) diagnoseStage(t *failedTest, stage Stage) error {
+	d, err := v.compareSides(t.sides(stage), stage)
+	switch {
+	case err != nil:
+		return err
+	case len(d.findings) == 0:
+		v.sumUp("No desync: the states from %s the turn are equal.", stage)
+	default:
+		v.report(d, false)
+		v.blame(stage, false)
+	}
+	return nil
 }
 
 func (v *Verdict) blame(stage Stage, equalBefore bool) {
 	v.Stage = stage
 	first := &v.Findings[0]
 	if stage == Before {
-		v.sumUp("The fault is in the serializer: the rebuilt game (b) differs from the running one (a) before the turn is played.")
+		v.sumUp("The fault is in the serializer: the rebuilt game (*.b) differs from the running one (*.a) before the turn is played.")
 		first.Message += " before the turn is played, so the serializer does not restore it"
 		first.Remedy = "make this component's Deserialize restore all that Serialize writes, in the same order and with the same sharing"
 		return
 	}
-	v.sumUp("The fault is in unsaved state: the rebuilt game (b) differs from the running one (a) after the turn is played.")
+	v.sumUp("The fault is in unsaved state: the rebuilt game (*.b) differs from the running one (*.a) after the turn is played.")
 	for i := range v.Findings {
 		v.Findings[i].Kind = finding.UnsavedState
 	}

@@ -153,7 +153,10 @@ func (s *sitting) play(ctx context.Context, flags ...string) (*played, error) {
 	p := &played{output: newOutput("the game's output"), dir: dir}
 	printed, sink := io.Pipe()
 	cmd.Stdout, cmd.Stderr = sink, sink
-	if err := cmp.Or(leaveRoot(cmd, s.home), cmd.Start()); err != nil {
+	if err := leaveRoot(cmd, s.home); err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("%s could not be started in %s: %w", s.program, dir, err)
 	}
 	go func() {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/timeline"
@@ -221,12 +220,6 @@ func (i *Info) describeOutput(ctx context.Context, src *source.Source) error {
 	i.Hash = o.computed.finalHash
 	i.row("last hash", "%s", cmp.Or(i.Hash, "none: the replay did not reach its end, or this is cut short"))
 	i.setMessages(o.messages.List)
-	if o.testFolder != "" {
-		i.Add(finding.Finding{
-			Kind: finding.Divergence, Message: "a serialization or rejoin test failed",
-			Remedy: "give the folder that it wrote, " + o.testFolder + ", to reprise diff",
-		})
-	}
 	_, err = i.judgeOutput(ctx, o)
 	return err
 }

@@ -23,6 +23,7 @@ type output struct {
 	// enabledMods is set only if the game warned that they are not the replay's.
 	enabledMods []Mod
 	testFolder  string // where the first failed test was written
+	testTurn    timeline.Tick
 	crash       *logs.Crash
 	crashTurn   timeline.Tick
 	// stopped is set once the game has reported an error, and asks how to go on.
@@ -123,7 +124,7 @@ func (o *output) feedMessage(line string) {
 		o.endMessage()
 	}
 	if dir, ok := strings.CutPrefix(line, "Writing serializationtest-data to "); ok && o.testFolder == "" {
-		o.testFolder = dir
+		o.testFolder, o.testTurn = dir, o.computed.last()
 	}
 	if n := len(o.pending); n > 0 && n < mostLines || strings.HasPrefix(line, "ERROR: ") || strings.HasPrefix(line, "WARNING: ") {
 		o.pending = append(o.pending, line)
@@ -156,6 +157,10 @@ func (v *Verdict) judgeOutput(ctx context.Context, o *output) (agreed int, err e
 	}
 	switch {
 	case o.testFolder != "":
+		v.Add(finding.Finding{
+			Kind: finding.Divergence, Tick: tickOf(o.testTurn), Message: onTurn(o.testTurn) + "a serialization or rejoin test failed",
+			Remedy: "give the folder that it wrote, " + o.testFolder + ", to reprise diff",
+		})
 	case o.crash != nil:
 		v.Add(o.crashFinding(o.crash.Finding(), o.crashTurn))
 	case o.stopped:

@@ -244,6 +244,16 @@ func (r *Replay) until(last timeline.Tick) *Replay {
 	return &short
 }
 
+// withFinalHash returns replay output whose last turn has the final hash, which is a full one.
+func (r *Replay) withFinalHash() *Replay {
+	out := *r
+	if out.turns = slices.Clone(r.turns); len(out.turns) > 0 {
+		last := &out.turns[len(out.turns)-1]
+		last.hash, last.quick = r.finalHash, false
+	}
+	return &out
+}
+
 // write writes the replay as the game does.
 func (r *Replay) write(w io.Writer) {
 	fmt.Fprintf(w, "start %s\n", r.start)

@@ -1,9 +1,11 @@
 package zeroad
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/term"
@@ -67,6 +69,26 @@ func (v *Verdict) WriteNext(w io.Writer) {
 	for _, line := range v.Next {
 		fmt.Fprintln(w, "    "+term.Safe(line))
 	}
+}
+
+// Tally says in a few words which components the findings are about.
+func Tally(findings []finding.Finding) string {
+	const mostNames = 8
+	var names []string
+	counts := map[string]int{}
+	for _, f := range findings {
+		name := cmp.Or(f.Component, string(f.Kind))
+		if counts[name]++; counts[name] == 1 {
+			names = append(names, name)
+		}
+	}
+	for i, name := range names {
+		names[i] = fmt.Sprintf("%s (%d)", name, counts[name])
+	}
+	if len(names) > mostNames {
+		names = append(names[:mostNames], "…")
+	}
+	return term.Count(len(findings), "more finding") + ": " + strings.Join(names, ", ")
 }
 
 func tickOf(turn timeline.Tick) *timeline.Tick {

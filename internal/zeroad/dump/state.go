@@ -162,6 +162,12 @@ func (s *State) Clock() (time, turnLength int64) {
 	return int64(now.Bits), max(int64(length.Bits), 0)
 }
 
+// Unplayed reports whether the state is from before the first turn.
+func (s *State) Unplayed() bool {
+	now := Child(s.Component(Place{System, "Timer"}), "time")
+	return now != nil && now.Kind == timeline.Int && now.Bits == 0
+}
+
 // Order compares two places by where a binary dump has them.
 func (s *State) Order(p, q Place) int {
 	if x, y := s.sections[p.section()], s.sections[q.section()]; x.to > 0 && y.to > 0 {
