@@ -64,12 +64,17 @@ func (d *stateDiff) judgeAI(exact bool) (first AIFirst, sentence string) {
 			commanding = append(commanding, p)
 		}
 	}
+	stateDiffers, elsewhere := false, false
 	for _, diff := range d.places[aiManager] {
-		if s := diff.Steps[propertyStep:]; len(s) > 1 && s[0].Name == "players" && s[1].Index < len(players) {
-			thinking = append(thinking, players[s[1].Index])
+		switch s := diff.Steps[min(propertyStep, len(diff.Steps)):]; {
+		case len(s) < 3 || s[0].Name != "players" || s[1].Index >= len(players):
+			stateDiffers = true
+		case s[2].Name == "commands": // the AI keeps a copy of what it last sent
+			commanding = append(commanding, players[s[1].Index])
+		default:
+			stateDiffers, thinking = true, append(thinking, players[s[1].Index])
 		}
 	}
-	stateDiffers, elsewhere := len(d.places[aiManager]) > 0, false
 	for p := range d.places {
 		elsewhere = elsewhere || p != aiManager && (p != commandQueue || len(commanding) == 0)
 	}
@@ -93,7 +98,7 @@ func (d *stateDiff) judgeAI(exact bool) (first AIFirst, sentence string) {
 }
 
 func aiName(players []int) string {
-	if players = slices.Compact(players); len(players) == 0 {
+	if players = slices.Compact(slices.Sorted(slices.Values(players))); len(players) == 0 {
 		return "the AI"
 	}
 	return "the AI of player " + strings.ReplaceAll(strings.Trim(fmt.Sprint(players), "[]"), " ", " and ")

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/reprise/reprise/internal/finding"
-	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/zeroad/logs"
 )
 
 // Test is one of the game's ways to look for a desync in a replay.
@@ -109,31 +109,16 @@ func (c *checker) run(ctx context.Context, test Test, rejoins []timeline.Tick) e
 	return nil
 }
 
-func (c *checker) testHashes(ctx context.Context) error {
-	if full, quick := c.replay.hashes(); full+quick == 0 {
-		c.NotRun = append(c.NotRun, finding.NotRun{Kind: finding.Divergence, Reason: "the replay has no hashes to check; only a network game records them"})
-		return nil
-	}
-	c.sayf("checking the hashes of %s", term.Count(len(c.replay.turns), "turn"))
-	p, err := c.play(ctx, "-hashtest-quick=true")
-	if err != nil {
-		return err
-	}
-	var v Verdict
-	agreed, err := v.judgeRun(ctx, c.sitting, p)
-	if err != nil {
-		return err
-	}
-	v.suggestAfterMismatch(c.replay)
-	c.merge("hash test", &v, "got the recorded value for "+term.Count(agreed, "hash"))
-	return nil
-}
-
 // testRebuild runs a test that compares the game with one rebuilt from its state.
 func (c *checker) testRebuild(ctx context.Context, title, folder, flag string) error {
-	p, err := c.play(ctx, flag, "-hashtest-full=false")
+	p, err := c.play(ctx, c.replay, flag, "-hashtest-full=false")
 	if err != nil {
 		return err
+	}
+	if m, ok := p.aiCannotBeSaved(); ok {
+		c.NotRun = append(c.NotRun, finding.NotRun{Kind: finding.UnsavedState, Reason: fmt.Sprintf(
+			"the %s does not work with this AI, which fails if it is serialized right after it was rebuilt (%s:%d: %s)", title, m.File, m.Line, m.Text)})
+		return nil
 	}
 	var v Verdict
 	if _, err := v.judgeRun(ctx, c.sitting, p); err != nil {
@@ -149,16 +134,24 @@ func (c *checker) testRebuild(ctx context.Context, title, folder, flag string) e
 	return nil
 }
 
+// aiCannotBeSaved returns the error by which the game's own AI, which finishes
+// rebuilding itself only on its next turn, ends every such test.
+func (p *played) aiCannotBeSaved() (logs.Message, bool) {
+	for _, m := range p.messages.List {
+		if p.testFolder == "" && p.computed.finalHash == "" && strings.HasPrefix(m.File, "simulation/ai/") &&
+			slices.ContainsFunc(m.Stack, func(f finding.StackFrame) bool { return strings.HasSuffix(f.Function, "Bot.prototype.Serialize") }) {
+			return m, true
+		}
+	}
+	return logs.Message{}, false
+}
+
 func (c *checker) diagnose(v *Verdict, p *played, folder string) error {
 	dir := p.testFolder
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(p.dir, dir)
 	}
-	src, err := source.Open(dir)
-	if err != nil {
-		return err
-	}
-	files, err := Open(src)
+	files, err := openFolder(dir)
 	if err != nil {
 		return err
 	}
@@ -174,7 +167,7 @@ func (c *checker) diagnose(v *Verdict, p *played, folder string) error {
 	if c.keep == "" {
 		return nil
 	}
-	list, _ := src.Files() // Open has listed them
+	list, _ := files.src.Files() // Open has listed them
 	v.sumUp("Its files are in %s.", filepath.Join(c.keep, folder))
 	return moveAll(list, filepath.Join(c.keep, folder))
 }
@@ -193,15 +186,24 @@ func (c *checker) merge(title string, v *Verdict, passed string) {
 	c.Stage, c.AIFirst = cmp.Or(c.Stage, v.Stage), cmp.Or(c.AIFirst, v.AIFirst)
 }
 
+// appendNew keeps one of the findings that differ only in turn and values: the earliest.
 func appendNew(list, more []finding.Finding) []finding.Finding {
 	type identity struct{ message, path string }
-	seen := map[identity]bool{}
-	for _, f := range list {
-		seen[identity{f.Message, f.Path}] = true
+	identify := func(f finding.Finding) identity {
+		if f.Tick != nil {
+			f.Message = strings.TrimPrefix(f.Message, onTurn(*f.Tick))
+		}
+		return identity{f.Message, f.Path}
+	}
+	seen := map[identity]int{}
+	for i, f := range list {
+		seen[identify(f)] = i
 	}
 	for _, f := range more {
-		if !seen[identity{f.Message, f.Path}] {
+		if i, ok := seen[identify(f)]; !ok {
 			list = append(list, f)
+		} else if f.Tick != nil && list[i].Tick != nil && *f.Tick < *list[i].Tick {
+			list[i] = f
 		}
 	}
 	return list

@@ -194,7 +194,7 @@ func onlyIn(a, b bool) string {
 func (v *Verdict) report(d *stateDiff, exact bool) {
 	if first, sentence := d.judgeAI(exact); sentence != "" {
 		v.AIFirst = first
-		d.findings[0].Details = append(d.findings[0].Details, sentence)
+		v.sumUp("%s.", strings.ToUpper(sentence[:1])+sentence[1:])
 	}
 	v.Add(d.findings...)
 }

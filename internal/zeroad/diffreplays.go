@@ -97,7 +97,7 @@ func describeCommand(c timeline.Comparison, a, b turn) finding.Finding {
 		f.Message = onTurn(c.Tick) + "the length of the turn differs"
 		return f
 	}
-	if explanation := d.Explain(); explanation != "" {
+	if explanation := d.Explain(); explanation != "" && d.Change != timeline.Changed {
 		f.Details = append(f.Details, explanation)
 	}
 	at, whole := d.Steps[1], len(d.Steps) == 2

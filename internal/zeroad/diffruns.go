@@ -151,6 +151,8 @@ func (v *Verdict) diffSingles(a, b *snapshot) error {
 		for i := range d.findings {
 			d.findings[i].Confirmed = finding.Ptr(false)
 		}
+	case len(d.findings) == 0 && v.TextOnly && (a.header().Hash == "" || b.header().Hash == ""):
+		v.sumUp("The text shows no difference in the hashed state, but it cannot show them all.")
 	case len(d.findings) == 0:
 		v.sumUp("No desync: the hashed state is equal.")
 	default:

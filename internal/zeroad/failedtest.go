@@ -68,8 +68,7 @@ func (v *Verdict) diagnoseTests(tests []*failedTest) error {
 			continue
 		}
 		if len(d.findings) > 0 {
-			v.report(d, len(compared) > 0)
-			v.blame(stage, len(compared) > 0)
+			v.blame(d, stage, len(compared) > 0)
 			return nil
 		}
 		compared = append(compared, stage)
@@ -158,15 +157,16 @@ func (v *Verdict) diagnoseStage(t *failedTest, stage Stage) error {
 	case len(d.findings) == 0:
 		v.sumUp("No desync: the states from %s the turn are equal.", stage)
 	default:
-		v.report(d, false)
-		v.blame(stage, false)
+		v.blame(d, stage, false)
 	}
 	return nil
 }
 
-func (v *Verdict) blame(stage Stage, equalBefore bool) {
+// blame reports the findings of the stage at which a test failed.
+func (v *Verdict) blame(d *stateDiff, stage Stage, equalBefore bool) {
+	defer v.report(d, equalBefore)
 	v.Stage = stage
-	first := &v.Findings[0]
+	first := &d.findings[0]
 	if stage == Before {
 		v.sumUp("The fault is in the serializer: the rebuilt game (*.b) differs from the running one (*.a) before the turn is played.")
 		first.Message += " before the turn is played, so the serializer does not restore it"
@@ -174,8 +174,8 @@ func (v *Verdict) blame(stage Stage, equalBefore bool) {
 		return
 	}
 	v.sumUp("The fault is in unsaved state: the rebuilt game (*.b) differs from the running one (*.a) after the turn is played.")
-	for i := range v.Findings {
-		v.Findings[i].Kind = finding.UnsavedState
+	for i := range d.findings {
+		d.findings[i].Kind = finding.UnsavedState
 	}
 	first.Message += " after the turn is played, so it depends on unsaved state"
 	first.Remedy = "look in the code that writes this value for a cache, a global or a member that Serialize leaves out"

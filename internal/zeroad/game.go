@@ -76,9 +76,7 @@ func (g Game) prepare(r *Replay) (*sitting, error) {
 		return nil, err
 	}
 	s := &sitting{Game: g, program: program, home: home, replay: r}
-	var text bytes.Buffer
-	r.write(&text)
-	if err := cmp.Or(os.WriteFile(s.commands(), text.Bytes(), 0o644), s.linkMods()); err != nil {
+	if err := s.linkMods(); err != nil {
 		s.close()
 		return nil, err
 	}
@@ -86,8 +84,6 @@ func (g Game) prepare(r *Replay) (*sitting, error) {
 }
 
 func (s *sitting) close() { _ = os.RemoveAll(s.home) } // what is left is in the temporary folder
-
-func (s *sitting) commands() string { return filepath.Join(s.home, "commands.txt") }
 
 func (s *sitting) modFolders() []string {
 	var folders []string
@@ -134,15 +130,22 @@ type played struct {
 	exit error  // how it ended, unless that was well or it was stopped
 }
 
-// play runs the game until it ends, fails a test or reports an error.
-func (s *sitting) play(ctx context.Context, flags ...string) (*played, error) {
+// play runs the game until it ends, fails a test or reports an error. It plays
+// r, which is the sitting's replay, maybe shortened or with other hashes.
+func (s *sitting) play(ctx context.Context, r *Replay, flags ...string) (*played, error) {
 	dir, err := os.MkdirTemp(s.home, "run-")
 	if err != nil {
 		return nil, err
 	}
+	var text bytes.Buffer
+	r.write(&text)
+	commands := filepath.Join(dir, "commands.txt")
+	if err := os.WriteFile(commands, text.Bytes(), 0o644); err != nil {
+		return nil, err
+	}
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	cmd := exec.CommandContext(running, s.program, s.replay.arguments(s.commands(), flags...)...)
+	cmd := exec.CommandContext(running, s.program, r.arguments(commands, flags...)...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	// With no display, the game asks on stdin how to go on after an error. It
 	// takes two "continue" to get past noCrashLog to the real text. Then "exit",

@@ -152,7 +152,7 @@ func (v *Verdict) judgeOutput(ctx context.Context, o *output) (agreed int, err e
 	}
 	if c.Diverged {
 		f := v.describeHash(o.recorded, o.computed, c.Tick)
-		f.Details = append(f.Details, "a is the recorded hash, and b the one that the replay got")
+		f.Details = append(f.Details, "a is the hash that was expected, and b the one that the replay got")
 		v.Add(f)
 	}
 	switch {

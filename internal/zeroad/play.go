@@ -46,7 +46,7 @@ func (g Game) Play(ctx context.Context, r *Replay, opts PlayOptions) (*Verdict, 
 			return nil, err
 		}
 	}
-	p, err := s.play(ctx, flags...)
+	p, err := s.play(ctx, s.replay, flags...)
 	if err != nil {
 		return nil, err
 	}
@@ -132,12 +132,21 @@ func (v *Verdict) suggestAfterMismatch(r *Replay) {
 }
 
 func (v *Verdict) keepDumps(p *played, to string) error {
-	files, err := filesUnder(filepath.Join(p.dir, "oos_logs"))
+	files, err := p.dumps()
 	if err != nil {
-		return fmt.Errorf("the game wrote no dumps: %w", err)
+		return err
 	}
+	list, _ := files.src.Files() // Open has listed them
 	v.sumUp("The dumps are in %s.", to)
-	return moveAll(files, to)
+	return moveAll(list, to)
+}
+
+func (p *played) dumps() (*Files, error) {
+	files, err := openFolder(filepath.Join(p.dir, "oos_logs"))
+	if err != nil {
+		return nil, fmt.Errorf("the game wrote no dumps: %w", err)
+	}
+	return files, nil
 }
 
 func (v *Verdict) keepProfile(p *played, to string) error {
@@ -161,12 +170,12 @@ func WriteChart(p *profile.Profile, name string) error {
 	return os.WriteFile(name, svg.Bytes(), 0o644)
 }
 
-func filesUnder(dir string) ([]*source.Source, error) {
+func openFolder(dir string) (*Files, error) {
 	src, err := source.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	return src.Files()
+	return Open(src)
 }
 
 // moveAll copies, so that the files become this user's wherever they go.
@@ -179,9 +188,10 @@ func moveAll(files []*source.Source, to string) error {
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(os.WriteFile(filepath.Join(to, f.Base()), data, 0o644), os.Remove(f.Name)); err != nil {
+		if err := os.WriteFile(filepath.Join(to, f.Base()), data, 0o644); err != nil {
 			return err
 		}
+		_ = os.Remove(f.Name) // only to spare the disk until the scratch home goes
 	}
 	return nil
 }
