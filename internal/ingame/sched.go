@@ -243,3 +243,9 @@ func (s *scheduler) takeReady() *task {
 func (s *scheduler) alone() bool {
 	return config.Parallel || len(s.tasks) == 1 && s.timers.Len() == 0 && len(tape.handovers) == 0
 }
+
+func (s *scheduler) isAlone() bool {
+	s.Lock()
+	defer s.Unlock()
+	return s.alone()
+}

@@ -24,10 +24,15 @@ type handover struct {
 // isLast reports whether the running segment is the tape's last.
 func (s *segments) isLast() bool { return s.next.Kind == wire.KindTapeEnd }
 
-// load reads the records up to the next callback.
-func (s *segments) load() {
+// unload forgets the running segment.
+func (s *segments) unload() {
 	s.arena, s.checks, s.handovers = s.arena[:0], s.checks[:0], s.handovers[:0]
 	clock.beginSegment()
+}
+
+// load reads the records up to the next callback.
+func (s *segments) load() {
+	s.unload()
 	for {
 		r, err := s.in.Next()
 		if err != nil {

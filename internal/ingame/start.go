@@ -41,7 +41,7 @@ func start() {
 	_ = syscall.Unsetenv(wire.RingEnv) // it cannot fail for a name that was set
 	var err error
 	if link, err = openLink(where); err != nil {
-		refuse("cannot reach the recorder: " + err.Error())
+		GiveUp("cannot reach the recorder: " + err.Error())
 	}
 	tape.in = wire.NewRecordReader(link.ToGame.Reader(time.Millisecond, nil))
 	first, err := tape.in.Next()
@@ -49,9 +49,9 @@ func start() {
 		config, err = wire.Unmarshal[wire.Config](first.Payload)
 	}
 	if err != nil || config.Protocol != wire.Protocol {
-		refuse("this game was built by another version of reprise; build it again")
+		GiveUp("this game was built by another version of reprise; build it again")
 	}
-	os.Args, hook.Sealed = config.Args, config.Sealed || Replaying()
+	os.Args, hook.Sealed, hook.Parallel = config.Args, config.Sealed || Replaying(), config.Parallel
 	link.Progress.Callbacks.Add(1)
 
 	startSites()
@@ -59,6 +59,7 @@ func start() {
 	startDraws()
 	startMapOrder()
 	startClock()
+	startInput()
 	if Replaying() {
 		tape.load()
 	}
@@ -66,7 +67,11 @@ func start() {
 	startZone()
 }
 
-func refuse(why string) {
+// GiveUp ends a run that cannot go on, through no fault of the game.
+func GiveUp(why string) {
 	_, _ = os.Stderr.WriteString("reprise: " + why + "\n")
+	if On() {
+		emit(wire.KindStopped, wire.Marshal(wire.Stopped{Reason: wire.StopGaveUp}))
+	}
 	os.Exit(2)
 }

@@ -64,6 +64,9 @@ type Mismatch struct {
 	// or -1.
 	Agreed Tick
 	Fields []string // that differ, as Type.Field; empty if not known at this tick
+	// Ended and WentOn say that it is not the state that differs: Update ended
+	// the game where the recording went on, or the reverse.
+	Ended, WentOn bool
 }
 
 // LeftTape reports that the game wants something that the tape does not hold.
@@ -84,6 +87,7 @@ const (
 	StopDiverged
 	StopLeftTape
 	StopByUser // the replay's window was closed
+	StopGaveUp // it has said why on stderr
 )
 
 // Stopped is the last message of a game that did not end by itself.

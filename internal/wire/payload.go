@@ -31,6 +31,12 @@ type Screen struct {
 	Scale, OffsetX, OffsetY float64
 }
 
+// LoopEnd says why RunGame returned.
+type LoopEnd struct {
+	ByGame bool   // Update asked for it, rather than the engine or the player
+	Error  string // that RunGame returned, if any
+}
+
 // ClockRead is one reading of the clock.
 type ClockRead struct {
 	Site  SiteID

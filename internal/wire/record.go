@@ -23,7 +23,7 @@ const (
 	KindUpdate  Kind = 2 // the input events that arrived with this tick
 	KindDraw    Kind = 3
 	KindFinal   Kind = 4 // Screen, or empty when it has not changed
-	KindLoopEnd Kind = 5 // the text of the engine's own error, if any; RunGame returns
+	KindLoopEnd Kind = 5 // LoopEnd; RunGame returns
 )
 
 // Records within a segment.

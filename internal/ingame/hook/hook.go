@@ -20,6 +20,10 @@ func Unrecorded(f func()) {
 	f()
 }
 
+// Parallel says that the game's goroutines run freely, and that only the main
+// one is recorded.
+var Parallel bool
+
 // Sealed forbids writing files, opening sockets and starting processes, to
 // every goroutine.
 var Sealed bool

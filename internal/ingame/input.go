@@ -1,0 +1,70 @@
+package ingame
+
+import (
+	"slices"
+
+	"github.com/reprise/reprise/internal/ingame/monkey"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+var input inputSource
+
+// inputSource gives each tick its events: from the tape; or from a script and
+// then from the monkey or the devices.
+type inputSource struct {
+	codec   wire.EventCodec
+	script  []wire.TimedEvent // still to come
+	monkey  *monkey.Monkey
+	events  []wire.Event
+	payload []byte
+}
+
+func startInput() {
+	if r := config.Record; r != nil {
+		if input.script = r.Script; r.Monkey != nil {
+			input.monkey = monkey.New(*r.Monkey)
+		}
+	}
+}
+
+// Unattended reports whether the input comes from something other than a person.
+func Unattended() bool { return Headless() || len(input.script) > 0 || input.monkey != nil }
+
+// next returns the events of the tick that is beginning and, in a recording,
+// the payload that holds them.
+func (in *inputSource) next(devices []wire.Event) ([]wire.Event, []byte) {
+	in.events = in.events[:0]
+	if Replaying() {
+		var err error
+		in.events, err = in.codec.Decode(in.events, tape.next.Payload)
+		mustDecode(err)
+		applyToPads(in.events)
+		return in.events, nil
+	}
+	if Unattended() {
+		devices = slices.DeleteFunc(devices, func(e wire.Event) bool { return e.Kind != wire.WindowClose })
+	}
+	in.events = append(in.events, devices...)
+	if len(in.script) == 0 && in.monkey != nil {
+		in.events = in.monkey.Play(in.events, loop.inside)
+	}
+	for ; len(in.script) > 0 && in.script[0].Tick <= loop.tick; in.script = in.script[1:] {
+		in.events = append(in.events, in.script[0].Event)
+	}
+	in.payload = in.codec.Append(in.payload[:0], in.events)
+	applyToPads(in.events)
+	return in.events, in.payload
+}
+
+// KeyAsked is told of each key that anyone asks the engine about.
+func KeyAsked(key int) {
+	if input.monkey == nil {
+		return
+	}
+	if t := enter(); t != nil {
+		if k := monkey.Physical(key); input.monkey.IsNews(k) && t.caller(directly) != nil {
+			input.monkey.Asked(k)
+		}
+		t.leave()
+	}
+}

@@ -1,0 +1,13 @@
+// Package atlas has nothing added; other patches call it.
+//
+//reprise:into github.com/hajimehoshi/ebiten/v2/internal/atlas
+package atlas
+
+import "github.com/reprise/reprise/internal/ingame/patch/engine/graphicsdriver"
+
+// Stand-ins for the real ones. Some versions of EndFrame take no driver.
+var (
+	BeginFrame, SwapBuffers func(graphicsdriver.Graphics) error
+	EndFrame                func(...graphicsdriver.Graphics) error
+	FlushCommands           func(graphicsdriver.Graphics, bool) error
+)

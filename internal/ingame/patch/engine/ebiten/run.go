@@ -1,0 +1,120 @@
+package ebiten
+
+import (
+	"errors"
+	"image"
+	"math"
+
+	"github.com/reprise/reprise/internal/ingame"
+	"github.com/reprise/reprise/internal/ingame/hook"
+	"github.com/reprise/reprise/internal/ingame/patch/engine/ui"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// RunGameWithOptions lets the engine run a recording in a window, and otherwise
+// asks for the callbacks itself.
+func RunGameWithOptions(game Game, options *RunGameOptions) (err error) {
+	if !ingame.BeginLoop(&game) {
+		return unpatchedRunGameWithOptions(game, options)
+	}
+	if options == nil {
+		options = &RunGameOptions{ScreenTransparent: screenTransparent.Load()}
+	}
+	switch {
+	case ingame.Headless():
+		err = repriseRunHeadless(game, options)
+	case ingame.Replaying():
+		err = repriseRunPlayer(game, options)
+	default:
+		repriseTapped = true
+		err = unpatchedRunGameWithOptions(game, options)
+	}
+	if errors.Is(err, Termination) {
+		err = nil
+	}
+	return ingame.EndLoop(err)
+}
+
+func repriseRunHeadless(game Game, options *RunGameOptions) (err error) {
+	defer isRunGameEnded_.Store(true)
+	stage, done := repriseNewStage(game, options), make(chan struct{})
+	run := func() {
+		for over := false; !over; {
+			if frameErr := ui.RepriseFrame(func() { over, err = ingame.PlayTick(stage) }); frameErr != nil {
+				over, err = true, frameErr
+			}
+		}
+		close(done)
+	}
+	// As in the engine, a recover in main sees a callback's panic only on one thread.
+	if options.SingleThread {
+		run()
+	} else {
+		go run()
+	}
+	<-done
+	return err
+}
+
+// repriseStage is the ingame.Stage, which does what the engine does around the
+// callbacks.
+type repriseStage struct{ repriseGame }
+
+// repriseStaged is the one repriseStage, if there is one.
+var repriseStaged *repriseStage
+
+func repriseNewStage(game Game, options *RunGameOptions) *repriseStage {
+	screenTransparent.Store(options.ScreenTransparent)
+	repriseStaged = &repriseStage{repriseGame{newGameForUI(game, options.ScreenTransparent)}}
+	return repriseStaged
+}
+
+func (s *repriseStage) Window() wire.Size {
+	width, height := unpatchedWindowSize()
+	if unpatchedIsFullscreen() {
+		width, height = repriseMonitorSize.X, repriseMonitorSize.Y
+	}
+	return wire.Size{Width: float64(width), Height: float64(height)}
+}
+
+func (s *repriseStage) Layout(outside wire.Size) wire.Size {
+	inside := s.repriseGame.Layout(outside)
+	if inside.Width <= 0 || inside.Height <= 0 {
+		panic("ui: Layout must return positive numbers")
+	}
+	repriseResize(&s.offscreen, image.Pt(int(math.Ceil(inside.Width)), int(math.Ceil(inside.Height))))
+	return inside
+}
+
+func (s *repriseStage) Draw() error {
+	if IsScreenClearedEveryFrame() {
+		hook.Unrecorded(s.offscreen.Clear)
+	}
+	return s.repriseGame.Draw()
+}
+
+func (s *repriseStage) Final(screen wire.Screen) {
+	repriseResize(&s.screen, image.Pt(screen.Width, screen.Height))
+	hook.Unrecorded(s.screen.Clear)
+	s.repriseGame.Final(screen)
+}
+
+// reprisePicture returns what the player saw last, or nil.
+func (s *repriseStage) reprisePicture() *Image {
+	if s.screen != nil {
+		return s.screen
+	}
+	return s.offscreen
+}
+
+func repriseResize(img **Image, size image.Point) {
+	if *img != nil && (*img).Bounds().Size() == size {
+		return
+	}
+	hook.Unrecorded(func() {
+		if *img != nil {
+			(*img).Deallocate()
+		}
+		*img = NewImageWithOptions(image.Rectangle{Max: size}, &NewImageOptions{Unmanaged: true})
+	})
+}

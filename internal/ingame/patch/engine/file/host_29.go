@@ -1,0 +1,5 @@
+//go:build ebiten28 || ebiten29
+
+package file
+
+var unpatchedNewVirtualFS func([]string) *VirtualFS

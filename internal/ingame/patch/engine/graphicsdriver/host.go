@@ -1,0 +1,18 @@
+// Package graphicsdriver has nothing added; other patches name its types.
+//
+//reprise:into github.com/hajimehoshi/ebiten/v2/internal/graphicsdriver
+package graphicsdriver
+
+// Stand-ins for the real ones.
+type (
+	Graphics   interface{}
+	Image      interface{}
+	Shader     interface{}
+	ImageID    int
+	ShaderID   int
+	FlushMode  int
+	FillRule   int
+	Blend      struct{}
+	DstRegion  struct{}
+	PixelsArgs struct{}
+)

@@ -1,0 +1,49 @@
+//go:build ebiten28 || ebiten29
+
+package ui
+
+import (
+	"errors"
+
+	"github.com/reprise/reprise/internal/ingame"
+	"github.com/reprise/reprise/internal/ingame/patch/engine/atlas"
+	"github.com/reprise/reprise/internal/ingame/patch/engine/graphicsdriver"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+var repriseNoDisplay = errors.New("no display")
+
+// initializePlatform fails with no window, which is the one way to leave init
+// before it starts GLFW.
+func (u *UserInterface) initializePlatform() error {
+	if ingame.Headless() {
+		return repriseNoDisplay
+	}
+	return u.unpatchedInitializePlatform()
+}
+
+func (u *UserInterface) init() error {
+	if err := u.unpatchedInit(); !errors.Is(err, repriseNoDisplay) {
+		return err
+	}
+	return nil
+}
+
+func repriseEndFrame() error {
+	if err := atlas.EndFrame(); err != nil {
+		return err
+	}
+	return atlas.SwapBuffers(repriseGPU)
+}
+
+func (*repriseNullGPU) End(bool) error { return nil }
+
+func (*repriseNullGPU) DrawTriangles(graphicsdriver.ImageID, [4]graphicsdriver.ImageID, graphicsdriver.ShaderID,
+	[]graphicsdriver.DstRegion, int, graphicsdriver.Blend, []uint32, graphicsdriver.FillRule,
+) error {
+	return nil
+}
+
+// These engines know nothing of lock keys.
+func repriseAppendLocks(events []wire.Event, _, _ *InputState) []wire.Event { return events }
+func repriseApplyLocks(*InputState, int32)                                  {}

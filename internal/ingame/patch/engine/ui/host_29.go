@@ -1,0 +1,5 @@
+//go:build !ebiten28
+
+package ui
+
+type tickCount = int64

@@ -1,0 +1,11 @@
+// Package signal records the signals that a game asks to be told of.
+//
+//reprise:into os/signal
+package signal
+
+import "os"
+
+var (
+	unpatchedNotify func(chan<- os.Signal, ...os.Signal)
+	unpatchedStop   func(chan<- os.Signal)
+)
