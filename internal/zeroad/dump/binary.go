@@ -112,7 +112,8 @@ func (d *decoder) section(system, last bool) {
 			place.Entity = Entity(d.number(4))
 			d.state.starts = append(d.state.starts, start{at, place})
 		}
-		if reason := d.component(place, func() bool { return d.follows(place, left > 1, last) }); reason != "" {
+		class := d.classAt(place, d.pos)
+		if reason := d.component(place, func() bool { return d.follows(place, class, left > 1, last) }); reason != "" {
 			d.skipSection(Gap{Place: place, Offset: at, Reason: reason})
 			break
 		}
@@ -120,12 +121,27 @@ func (d *decoder) section(system, last bool) {
 	d.state.sections[place.section()] = extent{from, d.pos}
 }
 
+// classAt returns the bytes by which the state of a script component names its
+// class, as all others of its section must too. It returns "" for any other state.
+func (d *decoder) classAt(p Place, at int) string {
+	name := d.nameAt(at + 1)
+	if _, native := natives[p.Component]; native || name == "" || d.peek(at, 1) != jsClassObject {
+		return ""
+	}
+	return d.data[at : at+1+4+len(name)]
+}
+
 // follows reports whether the next bytes are what comes after a whole state.
-func (d *decoder) follows(p Place, moreEntities, lastSection bool) bool {
+// An id alone is weak evidence: a class's name has a length that may pass for one.
+func (d *decoder) follows(p Place, class string, moreEntities, lastSection bool) bool {
 	switch {
 	case moreEntities:
 		next := d.peek(d.pos, 4)
-		return next > uint64(p.Entity) && next < d.nextEntity
+		if next <= uint64(p.Entity) || next >= d.nextEntity {
+			return false
+		}
+		rest := d.data[d.pos+4:]
+		return strings.HasPrefix(rest, class) || strings.HasPrefix(class, rest) || rest[0] == jsBackReference
 	case p.Entity == System && (lastSection || len(d.state.Gaps) > 0) && d.startsEntities():
 		return true
 	case p.Entity != System && d.pos == len(d.data):
@@ -145,7 +161,7 @@ func (d *decoder) component(p Place, fits func() bool) (reason string) {
 	}
 	from, objects, refs, made := d.pos, len(d.objects), len(d.refs), d.made
 	known, native := natives[p.Component]
-	if mark := d.peek(from, 1); !native && mark != jsClassObject && mark != jsObject && mark != beyond {
+	if mark := d.peek(from, 1); !native && mark != jsClassObject && mark != jsObject && mark != jsBackReference && mark != beyond {
 		return "it is neither a script component nor a native one of release 0.0.26"
 	}
 	for d.begin(); ; {

@@ -82,14 +82,18 @@ func Parse(text string) (*Profile, error) {
 
 func (p *Profile) parseSnapshot(text string) (s snapshot, names []string, err error) {
 	s.own = map[string]float64{}
-	var callers []string // of the row at hand; empty outside the table of times
+	type caller struct {
+		name string
+		left float64 // of its time, after the sections inside it so far
+	}
+	var callers []caller // of the row at hand; empty outside the table of times
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if m := rootTitle.FindStringSubmatch(line); m != nil {
 			if s.total, err = amount(m[1]); err != nil {
 				return s, nil, err
 			}
-			s.own[outside], callers, names = s.total, []string{outside}, append(names, outside)
+			s.own[outside], callers, names = s.total, []caller{{outside, s.total}}, append(names, outside)
 			continue
 		}
 		m := tableRow.FindStringSubmatch(line)
@@ -109,9 +113,14 @@ func (p *Profile) parseSnapshot(text string) (s snapshot, names []string, err er
 		default:
 			var ms float64
 			ms, err = amount(cells[2])
-			s.own[callers[depth-1]] -= ms
+			// A section that has only just appeared has its mean over fewer
+			// frames, which can be many times that of its caller.
+			from := &callers[depth-1]
+			ms = min(ms, from.left)
+			from.left -= ms
+			s.own[from.name] -= ms
 			s.own[name] += ms
-			callers, names = append(callers[:depth], name), append(names, name)
+			callers, names = append(callers[:depth], caller{name, ms}), append(names, name)
 			p.live = p.live || len(cells) > 3 && strings.ContainsAny(cells[3], "123456789") // a replay counts no turns
 		}
 		if err != nil {
