@@ -64,6 +64,11 @@ func FromBytes(name string, data []byte) *Source {
 	return newFile(name, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
 }
 
+// OpenBytes is Open for data that lay inside another file.
+func OpenBytes(name string, data []byte) (*Source, error) {
+	return unzip(FromBytes(name, data), MaxLayers)
+}
+
 func newFile(name string, stored func() (io.ReadCloser, error)) *Source {
 	s := &Source{Name: name, stored: stored}
 	s.head = sync.OnceValues(s.readHead)

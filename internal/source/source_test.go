@@ -67,6 +67,7 @@ func TestPackingIsToldByContent(t *testing.T) {
 		"plain.gz":    text,
 		"gzip.txt":    gzipped(text),
 		"zstd.zip":    zstded(text),
+		"pzstd":       "\x50\x2a\x4d\x18\x04\x00\x00\x00size" + zstded(text),
 		"twice":       zstded(gzipped(text)),
 		"one-member":  zipped("logs/", "", "logs/a.txt", text, "__MACOSX/logs/._a.txt", "x"),
 		"zip-of-zstd": zipped("a.zst", zstded(text)),
@@ -174,7 +175,7 @@ func FuzzOpen(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		s, err := unzip(FromBytes("f", data), MaxLayers)
+		s, err := OpenBytes("f", data)
 		if err != nil {
 			return
 		}

@@ -18,6 +18,8 @@ const maxZstdWindow = 128 << 20
 var (
 	gzipMagic = []byte{0x1f, 0x8b, 0x08}
 	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+	// zstdSkipMagic starts a frame without content, which pzstd writes first.
+	zstdSkipMagic = []byte{0x50, 0x2a, 0x4d, 0x18}
 )
 
 // reader gives a file's bytes with every layer of compression taken off.
@@ -74,7 +76,7 @@ func (r *reader) peel() (bool, error) {
 		if inner, err = gzip.NewReader(buffered); err != nil {
 			return false, err
 		}
-	case bytes.HasPrefix(magic, zstdMagic):
+	case bytes.HasPrefix(magic, zstdMagic), bytes.HasPrefix(magic, zstdSkipMagic):
 		r.packing = "zstd"
 		dec, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {

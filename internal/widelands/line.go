@@ -1,0 +1,81 @@
+package widelands
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// Line is an entry of a stream or a packet of a replay, as it is shown.
+type Line struct {
+	Offset  int64
+	Time    timeline.Tick // negative before the first command
+	Kind    string
+	Command string // that it is, or belongs to
+	Fields  []*timeline.Node
+	depth   int
+}
+
+// String gives the time, the kind and every field. It leaves out the offset, so
+// that the lines of two files can be compared.
+func (l Line) String() string {
+	time := "-"
+	if l.Time != noTime {
+		time = fmt.Sprint(l.Time)
+	}
+	return fmt.Sprintf("%8s  %*s%s", time, 2*l.depth, "", l.content())
+}
+
+func (l Line) content() string {
+	var b strings.Builder
+	b.WriteString(l.Kind)
+	for _, f := range l.Fields {
+		b.WriteString(" " + f.Name + "=")
+		writeValue(&b, f)
+	}
+	return b.String()
+}
+
+// writeValue is Node.String without its limit on length.
+func writeValue(b *strings.Builder, n *timeline.Node) {
+	if n.Kind != timeline.List {
+		if b.WriteString(n.Literal()); n.Label != "" {
+			b.WriteString(" (" + n.Label + ")")
+		}
+		return
+	}
+	elements := make([]string, len(n.Children))
+	for i, c := range n.Children {
+		if elements[i] = c.Label; c.Label == "" {
+			elements[i] = c.String()
+		}
+	}
+	b.WriteString("[" + strings.Join(elements, ", ") + "]")
+}
+
+// MarshalJSON implements json.Marshaler.
+func (l Line) MarshalJSON() ([]byte, error) {
+	var time *timeline.Tick
+	if l.Time != noTime {
+		time = &l.Time
+	}
+	return json.Marshal(struct {
+		Offset  int64           `json:"offset"`
+		Tick    *timeline.Tick  `json:"tick,omitempty"`
+		Kind    string          `json:"kind"`
+		Command string          `json:"command,omitempty"`
+		Fields  json.RawMessage `json:"fields"`
+	}{l.Offset, time, l.Kind, l.Command, structOf(l.Fields).JSON()})
+}
+
+func structOf(fields []*timeline.Node) *timeline.Node {
+	return &timeline.Node{Kind: timeline.Struct, Children: fields}
+}
+
+// moment spells a game time as the game's clock shows it too.
+func moment(t timeline.Tick) string {
+	seconds := t / 1000
+	return fmt.Sprintf("%d ms (%d:%02d:%02d)", t, seconds/3600, seconds/60%60, seconds%60)
+}

@@ -1,0 +1,163 @@
+package widelands
+
+import (
+	"encoding/hex"
+
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// packetType is a packet's first byte.
+type packetType uint8
+
+const (
+	endPacket     packetType = 2
+	commandPacket packetType = 3
+	hashPacket    packetType = 4
+)
+
+var packetKinds = map[packetType]string{endPacket: "End", commandPacket: "PlayerCommand", hashPacket: "Hash"}
+
+// fixedSize is the size of a packet, less a command's arguments; 0 if the type is unknown.
+func (t packetType) fixedSize() int {
+	return [256]int{endPacket: 5, commandPacket: 15, hashPacket: 21}[t]
+}
+
+const (
+	hashInterval = 200      // ms
+	maxArguments = 64 << 10 // bytes in one command; docs/widelands.md repeats it
+)
+
+type packet struct {
+	offset int64
+	kind   packetType
+	time   timeline.Tick // of a command, when it is due
+	data   []byte        // the MD5, or a command's arguments
+	id     commandID
+	player uint8
+	layout layout // nil if the arguments could not be decoded
+	// atCut says that the file ends too soon after a command to prove its length.
+	atCut bool
+}
+
+func (p packet) line() Line {
+	l := Line{Offset: p.offset, Time: p.time, Kind: packetKinds[p.kind]}
+	switch p.kind {
+	case hashPacket:
+		l.Fields = []*timeline.Node{stringNode("md5", hex.EncodeToString(p.data))}
+	case commandPacket:
+		id := &timeline.Node{Name: "id", Kind: timeline.Int, Bits: uint64(p.id)}
+		if l.Command = p.id.String(); p.id.known() {
+			id.Label = l.Command
+		}
+		arguments, rest := p.layout.decode(p.data)
+		l.Fields = append([]*timeline.Node{id, u8("player").decode([]byte{p.player})}, arguments...)
+		if len(rest) > 0 {
+			l.Fields = append(l.Fields, bytesNode("undecoded", rest))
+		}
+	}
+	return l
+}
+
+// readPacket returns the packet at the start of data, and its size: 0 if it is
+// cut short or makes no sense.
+func (r *replay) readPacket(data []byte) (p packet, size int) {
+	size = packetType(data[0]).fixedSize()
+	if size == 0 || size > len(data) {
+		return p, 0
+	}
+	p.kind, p.time = packetType(data[0]), timeline.Tick(le.Uint32(data[1:]))
+	switch p.kind {
+	case hashPacket:
+		if p.data = data[5:size]; p.time <= r.lastHash() {
+			return p, 0
+		}
+	case commandPacket:
+		// The time of recording and the command's serial are the writer's own.
+		p.time, p.id, p.player = timeline.Tick(le.Uint32(data[5:])), commandID(data[13]), data[14]
+		n, ok := r.measureArguments(&p, data[size:])
+		if !ok {
+			return p, 0
+		}
+		p.data, size = data[size:size+n], size+n
+		p.atCut = r.fit(data[size:]) == endsThere
+	}
+	return p, size
+}
+
+func (r *replay) lastHash() timeline.Tick {
+	if len(r.hashes) == 0 {
+		return noTime
+	}
+	return r.hashes[len(r.hashes)-1].time
+}
+
+// measureArguments finds the length that commands do not state: that of the
+// known layout after which a packet fits best, or else the distance to the next packet.
+func (r *replay) measureArguments(p *packet, data []byte) (size int, ok bool) {
+	best, whole := noFit, false
+	for _, l := range commands[p.id].layouts {
+		if n, ok := l.size(data[:min(len(data), maxArguments)]); ok {
+			if whole = true; r.fit(data[n:]) > best {
+				best, size, p.layout = r.fit(data[n:]), n, l
+			}
+		}
+	}
+	if best > noFit {
+		return size, true
+	}
+	for n := range min(len(data), maxArguments) {
+		if r.fit(data[n:]) == exactFit {
+			return n, true
+		}
+	}
+	if whole { // the fault is in what follows
+		p.layout = commands[p.id].layouts[len(commands[p.id].layouts)-1]
+		return p.layout.size(data)
+	}
+	return 0, false
+}
+
+// fit is how well some bytes pass for the next packet.
+type fit uint8
+
+const (
+	noFit     fit = iota
+	endsThere     // the file ends before it can be told
+	looseFit
+	exactFit // its time is just what is due, which chance does not bring about
+)
+
+func (r *replay) fit(data []byte) fit {
+	if len(data) == 0 {
+		return endsThere
+	}
+	kind := packetType(data[0])
+	switch size := kind.fixedSize(); {
+	case size == 0:
+		return noFit
+	case size > len(data):
+		return endsThere
+	}
+	time, last := timeline.Tick(le.Uint32(data[1:])), r.lastHash()
+	if last == noTime {
+		last = r.game.Start
+	}
+	loose, exact := true, last <= time && time <= last+hashInterval
+	switch kind {
+	case hashPacket:
+		loose, exact = time > r.lastHash(), time == last+hashInterval
+	case endPacket:
+		loose = len(data) == kind.fixedSize()
+	default:
+		const longestWait = 60_000
+		wait := timeline.Tick(le.Uint32(data[5:])) - time
+		loose, exact = data[13] != 0, exact && 0 <= wait && wait < longestWait && data[14] != 0
+	}
+	switch {
+	case !loose:
+		return noFit
+	case exact:
+		return exactFit
+	}
+	return looseFit
+}
