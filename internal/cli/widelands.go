@@ -45,9 +45,9 @@ func (c *widelandsCommands) info(ctx context.Context, src *source.Source) error 
 	}
 	result := struct {
 		finding.Report
-		Engine string `json:"engine"`
+		Game string `json:"game"`
 		widelands.Info
-	}{Engine: "Widelands", Info: info}
+	}{Game: "Widelands", Info: info}
 	for _, note := range notes {
 		result.Note(note)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func (c *Comparison) compareReplays(ctx context.Context, a, b *replay) error {
-	c.noteSetups(a.game, b.game)
+	c.noteSetups(a.setup, b.setup)
 	result, err := c.compareHashes(ctx, a.hashes, b.hashes, "run both sides with --write_syncstreams and compare the .wss files to get the entry")
 	if err != nil {
 		return err
@@ -21,7 +21,7 @@ func (c *Comparison) compareReplays(ctx context.Context, a, b *replay) error {
 	// What differs after the states have parted, such as an AI's commands, is only an effect.
 	slices.SortStableFunc(c.Findings, func(x, y finding.Finding) int { return cmp.Compare(*x.Tick, *y.Tick) })
 	if !bytes.Equal(a.generator, b.generator) {
-		f := finding.Finding{Kind: finding.Divergence, Tick: &a.game.Start, Path: "generator",
+		f := finding.Finding{Kind: finding.Divergence, Tick: &a.setup.Start, Path: "generator",
 			A: bytesNode("", a.generator).JSON(), B: bytesNode("", b.generator).JSON(),
 			Message: "the random generators differ from the start; are the replays from one game?"}
 		c.Findings = slices.Insert(c.Findings, 0, f)
@@ -39,7 +39,7 @@ func (c *Comparison) compareReplays(ctx context.Context, a, b *replay) error {
 	return nil
 }
 
-func (c *Comparison) noteSetups(a, b Game) {
+func (c *Comparison) noteSetups(a, b Setup) {
 	if a.Release == "" || b.Release == "" {
 		return
 	}
@@ -74,7 +74,7 @@ func (c *Comparison) compareCommands(a, b *replay) (agreed int) {
 	}
 	own, other := next[first], next[1-first]
 	// A replay that stops early lacks commands without differing.
-	if own == nil || own.time >= replays[1-first].reached && (other == nil || other.time > own.time && replays[1-first].end == nil) {
+	if own == nil || own.time >= replays[1-first].reached && (other == nil || other.time > own.time) {
 		return agreed
 	}
 	f := finding.Finding{Kind: finding.Divergence, Tick: &own.time}

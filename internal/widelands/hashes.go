@@ -45,7 +45,7 @@ func (c *Comparison) compareHashes(ctx context.Context, a, b hashes, remedy stri
 		return result, err
 	}
 	x, y := a.at(result.Tick), b.at(result.Tick)
-	f := finding.Finding{Kind: finding.Divergence, Tick: &result.Tick, Offset: &x.offset, OffsetB: &y.offset, Remedy: remedy}
+	f := finding.Finding{Kind: finding.Divergence, Tick: &result.Tick, Offset: x.place(), OffsetB: y.place(), Remedy: remedy}
 	f.Message = fmt.Sprintf("the hashes first differ at %s, so the runs parted in a command due from %d to %d ms", moment(result.Tick), result.LastAgreed, result.Tick-1)
 	if result.Agreed == 0 {
 		f.Message = fmt.Sprintf("the very first hashes differ, at %s; are they from one game?", moment(result.Tick))
@@ -56,17 +56,16 @@ func (c *Comparison) compareHashes(ctx context.Context, a, b hashes, remedy stri
 }
 
 // hashStream computes the hashes that s would have given, as far as it reaches
-// or until one is not that of want. Each has the offset at which its interval starts.
+// or until one is not that of want.
 func hashStream(s *stream, want hashes) (hashes, error) {
 	var (
-		got   hashes
-		sum   = md5.New()
-		start int64
+		got hashes
+		sum = md5.New()
 	)
 	err := s.each(func(e *entry) bool {
 		for e.startsCommand() && len(got) < len(want) && want[len(got)].time <= e.command.time {
 			due := want[len(got)]
-			got, start = append(got, packet{offset: start, kind: hashPacket, time: due.time, data: sum.Sum(nil)}), e.offset
+			got = append(got, packet{kind: hashPacket, time: due.time, data: sum.Sum(nil)})
 			if !slices.Equal(got[len(got)-1].data, due.data) {
 				return false
 			}

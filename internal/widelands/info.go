@@ -16,9 +16,9 @@ import (
 
 // Info is what a file or folder holds.
 type Info struct {
-	File string `json:"file"`
+	File string `json:"name"`
 	Kind Kind   `json:"kind"`
-	Game
+	Setup
 	Build string `json:"build,omitempty"`
 	// Client is, in the host's excerpt, the index of the client that failed, and -1 in a client's.
 	Client *int32 `json:"client,omitempty"`
@@ -57,7 +57,7 @@ func describe(ctx context.Context, f file) (info Info, notes []string, err error
 		}
 		err = ctx.Err()
 	case f.kind == Savegame:
-		info.Game = readGame(f.Source)
+		info.Setup = readSetup(f.Source)
 		info.From, info.To = new(info.Start), new(info.Start)
 	case f.kind == Log:
 		var log *syncLog
@@ -77,7 +77,7 @@ func (info *Info) addReplay(f file) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	info.Game, info.Commands, info.Hashes = r.game, len(r.commands), len(r.hashes)
+	info.Setup, info.Commands, info.Hashes = r.setup, len(r.commands), len(r.hashes)
 	if len(r.hashes) > 0 {
 		info.From, info.To = new(max(r.hashes[0].time-hashInterval, 0)), &r.reached
 	}

@@ -28,7 +28,7 @@ const (
 )
 
 type packet struct {
-	offset int64
+	offset int64 // 0 for a hash that was computed from a stream
 	kind   packetType
 	time   timeline.Tick // of a command, when it is due
 	data   []byte        // the MD5, or a command's arguments
@@ -37,6 +37,13 @@ type packet struct {
 	layout layout // nil if the arguments could not be decoded
 	// atCut says that the file ends too soon after a command to prove its length.
 	atCut bool
+}
+
+func (p packet) place() *int64 {
+	if p.offset == 0 {
+		return nil
+	}
+	return &p.offset
 }
 
 func (p packet) line() Line {
@@ -94,12 +101,16 @@ func (r *replay) lastHash() timeline.Tick {
 // measureArguments finds the length that commands do not state: that of the
 // known layout after which a packet fits best, or else the distance to the next packet.
 func (r *replay) measureArguments(p *packet, data []byte) (size int, ok bool) {
-	best, whole := noFit, false
-	for _, l := range commands[p.id].layouts {
-		if n, ok := l.size(data[:min(len(data), maxArguments)]); ok {
-			if whole = true; r.fit(data[n:]) > best {
-				best, size, p.layout = r.fit(data[n:]), n, l
-			}
+	layouts := commands[p.id].layouts
+	best, whole := noFit, len(layouts) > 0
+	for _, l := range layouts {
+		n, ok := l.size(data[:min(len(data), maxArguments)])
+		if whole = whole && ok; !ok {
+			continue
+		}
+		// At a cut, only the shorter layout is sure to hold nothing of the next packet.
+		if f := r.fit(data[n:]); f > best || f == endsThere && best == endsThere {
+			best, size, p.layout = f, n, l
 		}
 	}
 	if best > noFit {
@@ -111,7 +122,7 @@ func (r *replay) measureArguments(p *packet, data []byte) (size int, ok bool) {
 		}
 	}
 	if whole { // the fault is in what follows
-		p.layout = commands[p.id].layouts[len(commands[p.id].layouts)-1]
+		p.layout = layouts[0]
 		return p.layout.size(data)
 	}
 	return 0, false
@@ -140,7 +151,7 @@ func (r *replay) fit(data []byte) fit {
 	}
 	time, last := timeline.Tick(le.Uint32(data[1:])), r.lastHash()
 	if last == noTime {
-		last = r.game.Start
+		last = r.setup.Start
 	}
 	loose, exact := true, last <= time && time <= last+hashInterval
 	switch kind {

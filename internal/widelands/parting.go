@@ -110,6 +110,27 @@ func (p *parting) viewFrom(from, i int, s *stream, start int64) view {
 	return v
 }
 
+// lastCommon returns the last command whose RunQueue both streams have.
+func (v view) lastCommon() running {
+	switch {
+	case len(v.at) > 0 && v.at[0].tag != runQueue:
+		return v.at[0].command
+	case len(v.before) > 0:
+		return v.before[len(v.before)-1].command
+	}
+	return running{time: noTime}
+}
+
+// nextAct returns when an object acts next, or noTime if that is not close ahead.
+func (v view) nextAct(serial Serial) timeline.Tick {
+	for e := new(entry); v.rest.next(e); {
+		if e.startsCommand() && e.command.actor == serial {
+			return e.command.time
+		}
+	}
+	return noTime
+}
+
 // history returns the last common entries that name an object and start before
 // the given offset, and the time from which it has looked.
 func (p *parting) history(serial Serial, s *stream, start, before int64) (entries []entry, since timeline.Tick) {

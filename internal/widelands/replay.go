@@ -12,7 +12,7 @@ import (
 // replay is a .wrpl or .wry file.
 type replay struct {
 	file      file
-	game      Game
+	setup     Setup
 	generator []byte   // the random generator's state at the start
 	hashes    []packet // by time
 	commands  []packet // in the order in which they run
@@ -64,13 +64,13 @@ func (r *replay) readHeader(data []byte) (int, error) {
 	}
 	rest := data[5:]
 	if data[0] == wrpl {
-		r.game = gameBeside(r.file.Source)
+		r.setup = setupBeside(r.file.Source)
 	} else {
 		size := int64(le.Uint32(rest))
 		if size > int64(len(rest)-4) {
 			return 0, cut
 		}
-		r.game, rest = gameInside(rest[4:4+size]), rest[4+size:]
+		r.setup, rest = setupInside(rest[4:4+size]), rest[4+size:]
 	}
 	if len(rest) < 12 {
 		return 0, cut

@@ -10,11 +10,11 @@ import (
 	"github.com/reprise/reprise/internal/timeline"
 )
 
-// Game is what a savegame says of itself. It is zero if there is none to read.
-type Game struct {
+// Setup is what a savegame says of itself. It is zero if there is none to read.
+type Setup struct {
 	Release      string        `json:"release,omitempty"`
 	Map          string        `json:"map,omitempty"`
-	Players      int           `json:"players,omitempty"`
+	Players      int           `json:"player_count,omitempty"`
 	WinCondition string        `json:"win_condition,omitempty"`
 	AddOns       string        `json:"addons,omitempty"`
 	Start        timeline.Tick `json:"-"`
@@ -31,7 +31,7 @@ func preloadIn(folder *source.Source) []byte {
 	return nil
 }
 
-func readGame(savegame *source.Source) Game {
+func readSetup(savegame *source.Source) Setup {
 	values := map[string]string{}
 	for line := range strings.Lines(string(preloadIn(savegame))) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
@@ -40,26 +40,26 @@ func readGame(savegame *source.Source) Game {
 	}
 	players, _ := strconv.Atoi(values["player_amount"])
 	start, _ := strconv.ParseUint(values["gametime"], 10, 32)
-	return Game{values["widelands_version"], values["mapname"], players, values["win_condition"], values["addons"], timeline.Tick(start)}
+	return Setup{values["widelands_version"], values["mapname"], players, values["win_condition"], values["addons"], timeline.Tick(start)}
 }
 
-func gameInside(savegame []byte) Game {
+func setupInside(savegame []byte) Setup {
 	src, err := source.OpenBytes("savegame", savegame)
 	if err != nil {
-		return Game{}
+		return Setup{}
 	}
 	defer src.Close()
-	return readGame(src)
+	return readSetup(src)
 }
 
-// gameBeside reads the .wgf that goes with a .wrpl, packed in the same way or not at all.
-func gameBeside(replay *source.Source) Game {
+// setupBeside reads the .wgf that goes with a .wrpl, packed in the same way or not at all.
+func setupBeside(replay *source.Source) Setup {
 	name := filepath.Join(replay.Dir(), replay.Base()+".wgf")
 	for _, packing := range []string{"", filepath.Ext(replay.Name)} {
 		if src, err := source.Open(name + packing); err == nil {
 			defer src.Close()
-			return readGame(src)
+			return readSetup(src)
 		}
 	}
-	return Game{}
+	return Setup{}
 }
