@@ -5,6 +5,7 @@ package widelands
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ func identify(src *source.Source) file {
 	if src.IsDir() {
 		if preloadIn(src) != nil {
 			f.kind = Savegame
+		} else if all, _ := src.Files(); len(all) > maxFolder && slices.ContainsFunc(all, hasGamesName) {
+			f.kind, f.fault = Folder, fmt.Errorf("%s holds more than the limit of %d files; name a file or a smaller folder", src.Name, maxFolder)
 		} else if len(filesIn(src)) > 0 {
 			f.kind = Folder
 		}
@@ -66,6 +69,11 @@ func identify(src *source.Source) file {
 		f.fault = fmt.Errorf("%s was given CRLF line ends: this %s was copied as text, %s", src.Name, f.kind, remedy)
 	}
 	return f
+}
+
+// hasGamesName goes by the ending, for a folder that is too large to read.
+func hasGamesName(src *source.Source) bool {
+	return slices.Contains([]string{".wss", ".wse", ".wry", ".wrpl"}, filepath.Ext(src.Base()))
 }
 
 func binaryKind(head []byte) Kind {
@@ -113,8 +121,13 @@ var byUse = []Kind{Stream, Excerpt, SyncLog, Replay}
 func choose(srcs ...*source.Source) ([]file, error) {
 	offers := make([][]file, len(srcs))
 	for i, src := range srcs {
-		if offers[i] = []file{identify(src)}; offers[i][0].kind == Folder {
+		switch f := identify(src); {
+		case f.fault != nil:
+			return nil, f.fault
+		case f.kind == Folder:
 			offers[i] = filesIn(src)
+		default:
+			offers[i] = []file{f}
 		}
 	}
 	order := byUse

@@ -162,7 +162,7 @@ func (r *replay) fit(data []byte) fit {
 	default:
 		const longestWait = 60_000
 		wait := timeline.Tick(le.Uint32(data[5:])) - time
-		loose, exact = data[13] != 0, exact && 0 <= wait && wait < longestWait && data[14] != 0
+		loose, exact = data[13] != 0 && wait >= 0, exact && wait < longestWait && data[14] != 0
 	}
 	switch {
 	case !loose:

@@ -165,6 +165,11 @@ func TestArchivesGiveTheirMostTellingFile(t *testing.T) {
 	}
 	wantOutcome(t, "streams", report(nil, "x.wss"), report(fault, "renamed"), faultAt(455, 455))
 	wantWords(t, "only replays on both sides", report(nil, "x.wss"), report(fault), "hashes first differ at 600 ms", "--write_syncstreams")
+	many := map[string][]byte{}
+	for i := range maxFolder + 1 {
+		many[fmt.Sprint(i, ".wss")] = nil
+	}
+	wantWords(t, "too many files", report(nil), zipped(many), "error: b.bin holds more than the limit of 2000 files")
 	wantWords(t, "two streams", report(nil, "x.wss", "y.wss"), report(fault, "x.wss"), "error: a.bin holds 2 sync streams", "y.wss")
 }
 
