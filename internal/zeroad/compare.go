@@ -47,7 +47,11 @@ func (v *Verdict) compare(a, b *snapshot) (*stateDiff, error) {
 }
 
 func (v *Verdict) compareBinaries(a, b *snapshot) (*stateDiff, error) {
-	x, y, err := bothOf(readBinaryDump, a.binary, b.binary)
+	p, q, err := bothOf(skimBinaryDump, a.binary, b.binary)
+	if err != nil {
+		return nil, err
+	}
+	x, y, err := both(func() (*dump.State, error) { return p.Against(q) }, func() (*dump.State, error) { return q.Against(p) })
 	if err != nil {
 		return nil, err
 	}

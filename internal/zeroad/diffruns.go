@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/timeline"
 )
@@ -46,7 +46,7 @@ type search struct {
 }
 
 func (s *search) run(ctx context.Context) error {
-	buffer := make([]byte, 128<<10)
+	buffer := make([]byte, digestBuffer)
 	for turns := timeline.CommonTicks(s.a, s.b); len(turns) > 0; {
 		c, err := timeline.FirstDifference(ctx, fileDigests{s.a, s.b, turns, buffer}, fileDigests{s.b, s.a, turns, buffer})
 		if err != nil {
@@ -125,13 +125,12 @@ func (s *search) noteUnhashedOnce() {
 			continue
 		}
 		a, b = x, y
-		infoA, errA := os.Stat(x.text.Name)
-		infoB, errB := os.Stat(y.text.Name)
-		if errA == nil && errB == nil && infoA.Size() != infoB.Size() {
-			break
+		if storedSize(x.text) != storedSize(y.text) {
+			s.noteUnhashedText(a, b)
+			return
 		}
 	}
-	if a != nil {
+	if buffer := make([]byte, digestBuffer); a != nil && digest(a.text, buffer) != digest(b.text, buffer) {
 		s.noteUnhashedText(a, b)
 	}
 }
@@ -189,19 +188,26 @@ func (f fileDigests) Hash(t timeline.Tick) (timeline.Hash, error) {
 	if f.other.dumps[t].binary == nil && s.text != nil {
 		file = s.text
 	}
-	digest := xxh3.New()
+	return digest(file, f.buffer), nil
+}
+
+const digestBuffer = 64 << 10
+
+// digest hashes a file. That of one that is empty or cannot be read is like no
+// other's, so that a closer look tells what is wrong.
+func digest(file *source.Source, buffer []byte) timeline.Hash {
+	hash := xxh3.New()
 	var size int64
 	r, err := file.Open()
 	if err == nil {
 		defer r.Close()
-		size, err = io.CopyBuffer(digest, r, f.buffer)
+		size, err = io.CopyBuffer(hash, r, buffer)
 	}
 	if err != nil || size == 0 {
-		// Unlike any other run's, so that the closer look tells what is wrong.
-		return timeline.Hash(fmt.Sprintf("unreadable in %p", f.run)), nil //nolint:nilerr // see above
+		return timeline.Hash(fmt.Sprintf("unreadable %p", file))
 	}
-	sum := digest.Sum128().Bytes()
-	return timeline.Hash(sum[:]), nil
+	sum := hash.Sum128().Bytes()
+	return timeline.Hash(sum[:])
 }
 
 // listTurns writes ascending turns as "0, 5-13, 29".

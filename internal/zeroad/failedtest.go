@@ -121,7 +121,7 @@ func (v *Verdict) compareSides(sides *[2]testSide, stage Stage) (*stateDiff, err
 // findTestedTurn sets the turn that the test was playing, which for a state from
 // before it is one later than the state's own.
 func (s *snapshot) findTestedTurn(stage Stage) error {
-	state, err := s.state()
+	state, err := s.clock()
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,9 @@
 package zeroad
 
 import (
+	"fmt"
+	"io"
+	"os"
 	"regexp"
 	"strings"
 
@@ -67,16 +70,36 @@ func sniff(src *source.Source) Kind {
 
 // readText returns a whole text file, with \n ending its lines.
 func readText(src *source.Source) (string, error) {
-	data, err := src.ReadAll()
-	return withNewlines(source.Text(data)), err
+	text, err := readWhole(src, src.OpenText)
+	return dump.WithNewlines(text), err
 }
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+func withNewlines(text []byte) string { return dump.WithNewlines(string(text)) }
 
-func withNewlines(text []byte) string {
-	s := string(text)
-	if strings.IndexByte(s, '\r') < 0 {
-		return s
+// readWhole is Source.ReadAll for a string. It makes no second copy, since
+// fresh memory is most of what comparing two dumps costs.
+func readWhole(src *source.Source, open func() (io.ReadCloser, error)) (string, error) {
+	r, err := open()
+	if err != nil {
+		return "", err
 	}
-	return lineEnds.Replace(s)
+	defer r.Close()
+	var whole strings.Builder
+	whole.Grow(int(min(storedSize(src), source.MaxInMemory)))
+	if _, err := io.Copy(&whole, io.LimitReader(r, source.MaxInMemory+1)); err != nil {
+		return "", err
+	}
+	if whole.Len() > source.MaxInMemory {
+		return "", fmt.Errorf("%s is larger than the limit of %d MiB for a file of its kind", src.Name, source.MaxInMemory>>20)
+	}
+	return whole.String(), nil
+}
+
+// storedSize is a file's size on disk, or 0 for one in an archive.
+func storedSize(src *source.Source) int64 {
+	info, err := os.Stat(src.Name)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }

@@ -47,7 +47,7 @@ func (s *snapshot) header() dump.Header {
 
 // findTurn asks the content for the turn of a dump whose name does not tell.
 func (s *snapshot) findTurn() error {
-	state, err := s.state()
+	state, err := s.clock()
 	if err != nil {
 		return err
 	}
@@ -73,16 +73,37 @@ func (s *snapshot) state() (*dump.State, error) {
 }
 
 func readBinaryDump(src *source.Source) (*dump.State, error) {
-	data, err := src.ReadAll()
+	data, err := readWhole(src, src.Open)
 	if err != nil {
 		return nil, err
 	}
-	state, err := dump.ParseBinary(string(data))
+	state, err := dump.ParseBinary(data)
 	return state, inFile(src, err)
 }
 
+func skimBinaryDump(src *source.Source) (*dump.Outline, error) {
+	data, err := readWhole(src, src.Open)
+	if err != nil {
+		return nil, err
+	}
+	outline, err := dump.Skim(data)
+	return outline, inFile(src, err)
+}
+
+// clock returns a state that holds the game's clock, and maybe little else.
+func (s *snapshot) clock() (*dump.State, error) {
+	if s.binary == nil {
+		return s.state()
+	}
+	outline, err := skimBinaryDump(s.binary)
+	if err != nil {
+		return nil, err
+	}
+	return outline.Against(outline)
+}
+
 func readTextDump(src *source.Source) (*dump.Text, error) {
-	data, err := readText(src)
+	data, err := readWhole(src, src.OpenText)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,10 @@ func (s *State) AsText(text *State) *State {
 	for id, entity := range s.entities {
 		for _, component := range entity.Children {
 			place := Place{id, component.Name}
-			out.add(place, p.project(component, text.Component(place), true))
+			if place != aiPlace || !text.binaryAI {
+				component = p.project(component, text.Component(place), true)
+			}
+			out.add(place, component)
 		}
 	}
 	out.templates = map[Entity]string{}

@@ -21,21 +21,33 @@ func IsBinary(head []byte) bool {
 // ParseBinary decodes a binary dump. What it cannot decode, such as a native
 // component of another release, it passes over and lists in Gaps.
 func ParseBinary(data string) (*State, error) {
+	d, err := decodeBinary(data, false)
+	if err != nil {
+		return nil, err
+	}
+	return d.finish(), nil
+}
+
+func decodeBinary(data string, skim bool) (*decoder, error) {
 	if !IsBinary([]byte(data[:min(len(data), 64)])) {
 		return nil, errors.New("it does not start as a binary state dump does")
 	}
-	d := &decoder{cursor: cursor{data: data}, state: newState(), patience: 8*len(data) + 1<<16}
-	d.forms, d.state.data = map[string]classForm{}, data
+	const usualStateSize = 48
+	d := newDecoder(data)
+	d.state.starts = make([]start, 0, min(len(data)/usualStateSize, 1<<15))
+	d.header()
+	d.skimming = skim
 	d.decode()
 	if d.refusal != nil {
 		return nil, d.refusal
 	}
-	if lines := strings.Count(data, "\n"); len(d.state.Gaps) > 0 && lines > 2 && lines == strings.Count(data, "\r\n") {
+	if len(d.state.Gaps) == 0 {
+		return d, nil
+	}
+	if lines := strings.Count(data, "\n"); lines > 2 && lines == strings.Count(data, "\r\n") {
 		return nil, errors.New("its line ends were changed to CRLF, as if it were text, which ruins a binary dump; have it sent again in a zip")
 	}
-	d.state.finish()
-	d.nameReferences(d.state.Root)
-	return d.state, nil
+	return d, nil
 }
 
 // decoder walks the sections of a binary dump.
@@ -44,15 +56,36 @@ type decoder struct {
 	state      *State
 	nextEntity uint64
 	patience   int // bytes that may yet be read again after a wrong guess
+
+	// When skimming: the states that hold back references, and the tags of those.
+	referrers []Place
+	tags      []uint64
+}
+
+func newDecoder(data string) *decoder {
+	d := &decoder{cursor: cursor{data: data}, state: newState(), patience: 8*len(data) + 1<<16}
+	d.forms, d.state.data = map[string]classForm{}, data
+	return d
+}
+
+func (d *decoder) finish() *State {
+	d.state.finish()
+	d.nameReferences(d.state.Root)
+	return d.state
+}
+
+func (d *decoder) header() {
+	keep := func(field *timeline.Node) uint64 {
+		if d.ok() {
+			d.state.Root.Children = append(d.state.Root.Children, field)
+		}
+		return field.Bits
+	}
+	keep(d.scalar("rng", str))
+	d.nextEntity = keep(d.scalar("next entity id", u32))
 }
 
 func (d *decoder) decode() {
-	for _, field := range []*timeline.Node{d.scalar("rng", str), d.scalar("next entity id", u32)} {
-		if d.ok() {
-			d.state.Root.Children = append(d.state.Root.Children, field)
-			d.nextEntity = field.Bits
-		}
-	}
 	d.sections(true)
 	d.sections(false)
 	switch last := len(d.state.Gaps) - 1; {
@@ -106,26 +139,31 @@ func (d *decoder) section(system, last bool) {
 	if !d.ok() {
 		return
 	}
-	d.state.starts = append(d.state.starts, start{from, place})
+	d.state.starts = append(d.state.starts, start{offset: from, place: place, objectsBefore: len(d.objects)})
+	known, native := natives[place.Component]
 	for at := d.pos; left > 0 && d.ok(); left, at = left-1, d.pos {
 		if !system {
 			place.Entity = Entity(d.number(4))
-			d.state.starts = append(d.state.starts, start{at, place})
+			d.state.starts = append(d.state.starts, start{offset: at, place: place, objectsBefore: len(d.objects)})
 		}
-		class := d.classAt(place, d.pos)
-		if reason := d.component(place, func() bool { return d.follows(place, class, left > 1, last) }); reason != "" {
+		class, state := "", d.pos
+		if !native {
+			class = d.classAt(d.pos)
+		}
+		if reason := d.component(place, known.layout, func() bool { return d.follows(place, class, left > 1, last) }); reason != "" {
 			d.skipSection(Gap{Place: place, Offset: at, Reason: reason})
 			break
 		}
+		d.state.starts[len(d.state.starts)-1].state = extent{state, d.pos}
 	}
 	d.state.sections[place.section()] = extent{from, d.pos}
 }
 
 // classAt returns the bytes by which the state of a script component names its
 // class, as all others of its section must too. It returns "" for any other state.
-func (d *decoder) classAt(p Place, at int) string {
+func (d *decoder) classAt(at int) string {
 	name := d.nameAt(at + 1)
-	if _, native := natives[p.Component]; native || name == "" || d.peek(at, 1) != jsClassObject {
+	if name == "" || d.peek(at, 1) != jsClassObject {
 		return ""
 	}
 	return d.data[at : at+1+4+len(name)]
@@ -154,26 +192,25 @@ func (d *decoder) startsEntities() bool {
 	return d.nameAt(d.pos+4) != "" || d.peek(d.pos, 4) == 0 && d.pos+4 == len(d.data)
 }
 
-// component reads one state, and returns "" or why it could not.
-func (d *decoder) component(p Place, fits func() bool) (reason string) {
+// component reads one state, by its layout if it is native. It returns "" or
+// why it could not.
+func (d *decoder) component(p Place, native layout, fits func() bool) (reason string) {
 	if !d.ok() {
 		return d.failure
 	}
 	from, objects, refs, made := d.pos, len(d.objects), len(d.refs), d.made
-	known, native := natives[p.Component]
-	if mark := d.peek(from, 1); !native && mark != jsClassObject && mark != jsObject && mark != jsBackReference && mark != beyond {
+	if mark := d.peek(from, 1); native == nil && mark != jsClassObject && mark != jsObject && mark != jsBackReference && mark != beyond {
 		return "it is neither a script component nor a native one of release 0.0.26"
 	}
 	for d.begin(); ; {
 		var n *timeline.Node
-		if native {
-			n = known.layout.read(&d.cursor)
+		if d.reuse(native != nil); native != nil {
+			n = native.read(&d.cursor)
 		} else {
 			n = d.script("")
 		}
 		if d.ok() && fits() {
-			n.Name = p.Component
-			d.state.add(p, n)
+			d.keep(p, n)
 			return ""
 		}
 		if d.ok() && len(d.data)-d.pos < 8+32 && d.endsWithinName() {
@@ -190,6 +227,21 @@ func (d *decoder) component(p Place, fits func() bool) (reason string) {
 			return reason
 		}
 	}
+}
+
+func (d *decoder) keep(p Place, n *timeline.Node) {
+	if !d.skimming {
+		n.Name = p.Component
+		d.state.add(p, n)
+		return
+	}
+	if len(d.refs) > 0 {
+		d.referrers = append(d.referrers, p)
+	}
+	for _, ref := range d.refs {
+		d.tags = append(d.tags, ref.from.Bits)
+	}
+	d.refs = d.refs[:0]
 }
 
 // endsWithinName reports whether the file ends within the count, id or name

@@ -18,14 +18,39 @@ type builder struct {
 	made    int
 	failure string // why the component at hand could not be read
 	refusal error  // a limit was passed, so that nothing more is read
+
+	// While skimming, each state is read into the nodes of the one before. The
+	// fields of a native one are even read into a single node, as a layout looks
+	// only at the last.
+	skimming, flat bool
+	spare          []*timeline.Node
+	used           int
 }
 
+// reuse starts on a new state.
+func (b *builder) reuse(native bool) { b.used, b.flat = 0, b.skimming && native }
+
 func (b *builder) node(name string, kind timeline.Kind) *timeline.Node {
-	if len(b.slab) == 0 {
-		b.slab = make([]timeline.Node, min(64+b.made, 2048))
-	}
 	if b.made++; b.made > MaxValues {
 		b.refusal = errTooMany
+	}
+	if !b.skimming {
+		return b.newNode(name, kind)
+	}
+	if b.used == len(b.spare) {
+		b.spare = append(b.spare, b.newNode("", kind))
+	}
+	n := b.spare[b.used]
+	if !b.flat {
+		b.used++
+	}
+	*n = timeline.Node{Name: name, Kind: kind, Children: n.Children[:0]}
+	return n
+}
+
+func (b *builder) newNode(name string, kind timeline.Kind) *timeline.Node {
+	if len(b.slab) == 0 {
+		b.slab = make([]timeline.Node, min(64+b.made, 512))
 	}
 	n := &b.slab[0]
 	b.slab = b.slab[1:]
@@ -119,6 +144,9 @@ func isName(s string) bool {
 
 func (c *cursor) scalar(name string, t scalar) *timeline.Node {
 	n := c.node(name, timeline.Uint)
+	if c.flat && t == fixed {
+		t = u32 // which spares the work of finding its decimal
+	}
 	switch t {
 	case boolean:
 		n.Kind, n.Bits = timeline.Bool, c.boolean()

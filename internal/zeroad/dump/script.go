@@ -50,8 +50,11 @@ const (
 type reference struct{ from, to *timeline.Node }
 
 func (c *cursor) script(name string) *timeline.Node {
+	flat := c.flat
+	c.flat = false
 	n := c.node(name, timeline.Nil)
 	c.value(n)
+	c.flat = flat
 	return n
 }
 
@@ -119,7 +122,7 @@ func (c *cursor) count(n *timeline.Node, leastSize uint64) uint64 {
 		c.fail(endsEarly)
 		return 0
 	}
-	n.Children = make([]*timeline.Node, 0, min(count, 64))
+	n.Children = slices.Grow(n.Children, int(min(count, 64)))
 	return count
 }
 

@@ -68,15 +68,20 @@ type State struct {
 	entities  map[Entity]*timeline.Node
 	templates map[Entity]string
 
+	binaryAI bool // of a text dump: it had the AI's state in binary
+
 	// Of a binary dump only:
 	data     string
 	starts   []start // ascending
 	sections map[section]extent
 }
 
+// start is where a section's name or an entity's id stands.
 type start struct {
-	offset int
-	place  Place
+	offset        int
+	place         Place
+	state         extent // that follows; zero if none does, or it was not decoded
+	objectsBefore int    // script objects, by which back references count
 }
 
 // section is the states of one type of component, which a binary dump keeps
@@ -98,12 +103,18 @@ func newState() *State {
 }
 
 func (s *State) add(p Place, component *timeline.Node) {
-	e := s.entities[p.Entity]
-	if e == nil {
-		e = &timeline.Node{Name: p.Entity.String(), Kind: timeline.Struct}
-		s.entities[p.Entity] = e
-	}
+	e := s.entity(p.Entity)
 	e.Children = append(e.Children, component)
+}
+
+// entity returns an entity's node, which it makes if there is none.
+func (s *State) entity(id Entity) *timeline.Node {
+	e := s.entities[id]
+	if e == nil {
+		e = &timeline.Node{Name: id.String(), Kind: timeline.Struct}
+		s.entities[id] = e
+	}
+	return e
 }
 
 // finish hangs the entities under the root, each labelled with its template.

@@ -48,10 +48,11 @@ func ReadHeader(head string) Header {
 // Text is a text dump cut into its components, which are not yet parsed.
 type Text struct {
 	Header
-	rng    string
-	blocks []block
-	size   int
-	closed bool // it ends with the blank line that closes an entity
+	rng      string
+	binaryAI string // see cutEmbeddedAI
+	blocks   []block
+	size     int
+	closed   bool // it ends with the blank line that closes an entity
 }
 
 type block struct {
@@ -67,14 +68,15 @@ func (b block) hashed() bool {
 
 // SplitText finds the components of a text dump.
 func SplitText(text string) (*Text, error) {
-	if strings.IndexByte(text, '\r') >= 0 {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	}
+	text, binaryAI := cutEmbeddedAI(text)
+	text = WithNewlines(text)
 	m := textStart.FindStringSubmatchIndex(text)
 	if m == nil {
 		return nil, errors.New(`it has no "rng:" and "entities:" lines, with which a text dump starts`)
 	}
-	t := &Text{Header: ReadHeader(text[:m[1]]), rng: text[m[2]:m[3]], size: len(text), closed: strings.HasSuffix(text, "\n\n")}
+	t := &Text{Header: ReadHeader(text[:m[1]]), rng: text[m[2]:m[3]], binaryAI: binaryAI, size: len(text), closed: strings.HasSuffix(text, "\n\n")}
+	const usualBlockSize = 100
+	t.blocks = make([]block, 0, min(len(text)/usualBlockSize, 1<<15))
 	var entity Entity
 	bodyStart, offset := -1, m[1]
 	endBlock := func() {
@@ -97,6 +99,16 @@ func SplitText(text string) (*Text, error) {
 	}
 	endBlock()
 	return t, nil
+}
+
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+// WithNewlines returns text with \n ending its lines.
+func WithNewlines(text string) string {
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return lineEnds.Replace(text)
 }
 
 // componentHeading returns the name in a line such as "  Position:". The lines
@@ -128,6 +140,11 @@ func (t *Text) Parse() (*State, error) {
 		}
 		if !b.hashed() {
 			s.add(b.Place, &timeline.Node{Name: b.Component, Kind: timeline.Struct})
+			continue
+		}
+		if b.Place == aiPlace && t.binaryAI != "" {
+			s.add(b.Place, decodeEmbeddedAI(t.binaryAI))
+			s.binaryAI = true
 			continue
 		}
 		n, fit := parsed[content{b.Component, b.body}], true
@@ -199,7 +216,7 @@ type TextDifference struct {
 
 // SameState reports whether two text dumps print the same hashed state, letter for letter.
 func SameState(a, b *Text) bool {
-	return a.rng == b.rng && a.closed == b.closed &&
+	return a.rng == b.rng && a.binaryAI == b.binaryAI && a.closed == b.closed &&
 		!slices.ContainsFunc(DiffText(a, b), func(d TextDifference) bool { return d.Hashed })
 }
 
