@@ -51,6 +51,12 @@ func (v *Verdict) compareBinaries(a, b *snapshot) (*stateDiff, error) {
 	if err != nil {
 		return nil, err
 	}
+	if size, cut := p.CutFrom(q); cut {
+		return nil, cutFromError(a.binary.Name, size)
+	}
+	if size, cut := q.CutFrom(p); cut {
+		return nil, cutFromError(b.binary.Name, size)
+	}
 	x, y, err := both(func() (*dump.State, error) { return p.Against(q) }, func() (*dump.State, error) { return q.Against(p) })
 	if err != nil {
 		return nil, err
@@ -63,6 +69,10 @@ func (v *Verdict) compareBinaries(a, b *snapshot) (*stateDiff, error) {
 		d.addMismatch(m, "though every decoded value is equal; a key may be stored in another encoding")
 	}
 	return d, v.notePartial(d, a.binary.Name, b.binary.Name)
+}
+
+func cutFromError(name string, size int) error {
+	return fmt.Errorf("%s is cut short at byte %d, and the dumps agree as far as it goes", name, size)
 }
 
 func (v *Verdict) compareTexts(a, b *snapshot) (*stateDiff, error) {

@@ -87,7 +87,7 @@ func (i *Info) WriteText(w io.Writer) {
 	for _, row := range i.rows {
 		fmt.Fprintf(w, "  %-10s %s\n", row[0], strings.ReplaceAll(term.Safe(row[1]), "\n", `\n`))
 	}
-	if i.profile != nil {
+	if i.profile != nil && i.profile.Timed() {
 		fmt.Fprintln(w)
 		i.profile.WriteText(w)
 	}

@@ -158,6 +158,9 @@ func (v *Verdict) keepProfile(p *played, to string) error {
 	if err != nil {
 		return fmt.Errorf("the game's profile: %w", err)
 	}
+	for _, caveat := range parsed.Caveats() {
+		v.Note(caveat)
+	}
 	chart := filepath.Join(to, "profile.svg")
 	v.sumUp("The profile is in %s, and its chart is %s.", filepath.Join(to, "profile.txt"), chart)
 	return cmp.Or(os.WriteFile(filepath.Join(to, "profile.txt"), text, 0o644), WriteChart(parsed, chart))

@@ -3,6 +3,7 @@ package dump
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/reprise/reprise/internal/timeline"
 )
@@ -32,6 +33,13 @@ func Skim(data string) (*Outline, error) {
 	}
 	o.linked = append(o.linked, d.referrers...)
 	return o, nil
+}
+
+// CutFrom reports whether the dump is only the start of the other, and its size.
+// A cut can leave what reads as a whole state.
+func (o *Outline) CutFrom(other *Outline) (size int, cut bool) {
+	short, long := o.state.data, other.state.data
+	return len(short), len(short) < len(long) && strings.HasPrefix(long, short) && len(other.state.Gaps) == 0
 }
 
 // alwaysDecoded are the system components that a report draws on.

@@ -168,7 +168,7 @@ func (t *Text) Parse() (*State, error) {
 
 // endsInNumber reports whether a cut could have shortened the last value unseen.
 func endsInNumber(body string) bool {
-	return body == "" || body[len(body)-1] >= '0' && body[len(body)-1] <= '9'
+	return body == "" || strings.IndexByte("0123456789.", body[len(body)-1]) >= 0
 }
 
 // checkEnd notes a gap if the text stops within an entity, or before the last

@@ -154,8 +154,10 @@ type Section struct {
 	Series []float64     `json:"-"`
 }
 
-// skipped is how many snapshots charts leave out. A replay's first holds the
-// loading of the map, which would flatten all others.
+// Timed reports whether there are any times. A replay's first snapshot has none.
+func (p *Profile) Timed() bool { return len(p.snapshots) > 1 || p.snapshots[0].total > 0 }
+
+// skipped is how many snapshots charts leave out.
 func (p *Profile) skipped() int {
 	if p.live || len(p.snapshots) == 1 {
 		return 0
@@ -230,12 +232,16 @@ func (p *Profile) frame() string {
 	return "turn"
 }
 
-// Caveats says if a snapshot was left out.
+// Caveats says what the profile lacks.
 func (p *Profile) Caveats() []string {
+	var caveats []string
 	if p.Cut {
-		return []string{"the profile is cut short in its last snapshot, which was left out"}
+		caveats = append(caveats, "the profile is cut short in its last snapshot, which was left out")
 	}
-	return nil
+	if !p.Timed() {
+		caveats = append(caveats, fmt.Sprintf("the profile has no times yet; a replay first saves some after turn %d", replayInterval))
+	}
+	return caveats
 }
 
 // Ticks lists the turns of the snapshots. A Profile is a timeline.Timeline.
