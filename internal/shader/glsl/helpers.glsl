@@ -27,7 +27,9 @@ void rp_checkLoops() {
 }
 
 #if RP_TRACE
-int rp_note(int site, int type, vec4 part, bool bad) {
+// A site that cannot be swapped comes negated, and is never the origin of a NaN.
+int rp_note(int id, int type, vec4 part, bool bad) {
+	int site = id < 0 ? -id : id;
 	bool counted = !rp_dead && (rp_at.x == 0 || rp_at.x == site);
 	rp_events++;
 	rp_count += int(counted);
@@ -36,7 +38,7 @@ int rp_note(int site, int type, vec4 part, bool bad) {
 	rp_type = wanted ? type : rp_type;
 	rp_site = wanted ? site : rp_site;
 	rp_ordinal = wanted ? rp_events : rp_ordinal;
-	rp_origin = bad && !rp_dead && rp_origin == 0 ? site : rp_origin;
+	rp_origin = bad && id > 0 && !rp_dead && rp_origin == 0 ? site : rp_origin;
 	return 0;
 }
 #else

@@ -39,6 +39,8 @@ type Site struct {
 	Swappable bool
 	// Final is set for a write of the fragment's colour.
 	Final bool
+	// Input is set for what a varying holds as the fragment begins.
+	Input bool
 }
 
 // mark is a point at which some lines have just run.
@@ -172,6 +174,12 @@ func (in *instrumenter) globals() string {
 		}
 	}
 	for _, s := range in.Unit.globals {
+		for _, d := range s.decl.names {
+			if v := d.variable; in.Stage == Fragment && v.Storage == Input && len(in.Reads(v)) > 0 {
+				in.statement = s.span
+				calls = append(calls, in.written(v.Ident, v.Name, v.Type, d.first, false, false)...)
+			}
+		}
 		if names := s.decl.names; in.Stage == Fragment && len(names) > 0 && names[0].variable.Storage == Output {
 			for i := s.decl.qualifiers.first; i <= s.decl.qualifiers.last; i++ {
 				in.replaced[i] = ""

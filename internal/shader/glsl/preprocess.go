@@ -29,10 +29,11 @@ type Source struct {
 	Generated bool
 	// Files are the file and those it included.
 	Files []string
+	// Skipped holds the lines of code that conditionals left out.
+	Skipped map[Pos]bool
 
 	versionLine string
 	versionPos  Pos
-	skipped     map[Pos]bool
 	macros      macros
 }
 
@@ -44,9 +45,6 @@ func Generated(stage Stage, file string, version int, tokens []Token) *Source {
 	}
 }
 
-// Skipped reports whether pos holds code that a conditional left out.
-func (s *Source) Skipped(pos Pos) bool { return s.skipped[pos] }
-
 // modern reports whether the language has in and out, and 32-bit integers.
 func (s *Source) modern() bool { return s.Version >= 130 }
 
@@ -54,7 +52,7 @@ func (s *Source) modern() bool { return s.Version >= 130 }
 // each of which is a predefined macro.
 func (f *Files) Preprocess(stage Stage, file string, defines Defines, extensions map[string]bool) (*Source, error) {
 	src := &Source{
-		Stage: stage, File: file, Version: 110, skipped: map[Pos]bool{},
+		Stage: stage, File: file, Version: 110, Skipped: map[Pos]bool{},
 		macros: macros{table: map[string]*macro{}, extensions: extensions},
 	}
 	src.macros.set("__VERSION__", "110")
@@ -118,7 +116,7 @@ func (p *preprocessor) run(file string, lines [][]Token) error {
 		default:
 			switch {
 			case !active:
-				p.src.skipped[pos] = true
+				p.src.Skipped[pos] = true
 			case name == "":
 				if p.pending = append(p.pending, line...); len(p.pending) > MaxTokens {
 					err = p.flush()

@@ -102,3 +102,12 @@ func (t *Type) Join(parts [][4]float32) []float64 {
 	}
 	return values
 }
+
+// Stage returns the stage that gave the number.
+func (id SiteID) Stage() Stage { return Stage(id % 2) }
+
+// Asking returns q with another question.
+func (q Query) Asking(ask Ask) Query {
+	q.Ask = ask
+	return q
+}

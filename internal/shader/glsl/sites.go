@@ -163,6 +163,9 @@ func (in *instrumenter) written(code, name string, t *Type, at int, swappable, f
 		if in.Swap && swappable {
 			calls = append(calls, fmt.Sprintf("%s = rp_swap(%d, %s)", part, site, part))
 		}
+		if !swappable {
+			site = -site
+		}
 		if in.Observe == Tracing {
 			calls = append(calls, fmt.Sprintf("rp_see(%d, %s)", site, part))
 		}
@@ -173,7 +176,10 @@ func (in *instrumenter) written(code, name string, t *Type, at int, swappable, f
 func (in *instrumenter) site(name string, at int, swappable, final bool) SiteID {
 	s := Site{
 		ID: SiteID(2*(len(in.layout.sites)+1) + int(in.Stage)), Stage: in.Stage, Pos: in.tokens[at].Pos,
-		Function: in.function.name, Name: name, Swappable: swappable, Final: final,
+		Name: name, Swappable: swappable, Final: final, Input: in.function == nil,
+	}
+	if !s.Input {
+		s.Function = in.function.name
 	}
 	if in.Unit.layout == nil {
 		const enough = 200 // tokens, to tell statements apart

@@ -62,7 +62,7 @@ func (u *Unit) Runs(pos Pos) error {
 	if len(u.marksOn(pos)) > 0 {
 		return nil
 	}
-	if u.Skipped(pos) {
+	if u.Skipped[pos] {
 		return fmt.Errorf("%s: a conditional leaves this line out under the scene's defines", pos)
 	}
 	nearest, distance := 0, func(line int) int { return max(line-pos.Line, pos.Line-line) }
@@ -75,6 +75,13 @@ func (u *Unit) Runs(pos Pos) error {
 		return fmt.Errorf("%s: no statement is on this line, or in this file", pos)
 	}
 	return fmt.Errorf("%s: no statement is on this line; the nearest is on line %d", pos, nearest)
+}
+
+// Reaches reports whether a line is in a function that main can reach.
+func (u *Unit) Reaches(pos Pos) bool {
+	return slices.ContainsFunc(u.functions, func(f *function) bool {
+		return u.used().reached[f] && mark{first: u.tokens[f.nameAt].Pos, last: u.tokens[f.body.last].Pos}.covers(pos)
+	})
 }
 
 func (u *Unit) visibleOn(pos Pos) (found []*Variable) {

@@ -1,6 +1,7 @@
 package glsl
 
 import (
+	"crypto/sha256"
 	"regexp"
 	"strconv"
 	"strings"
@@ -79,4 +80,13 @@ func (t Text) Errors(log string) []Error {
 		found = []Error{{Pos: Pos{File: t.file}, Message: strings.TrimSpace(log)}}
 	}
 	return found
+}
+
+// Sum identifies the code and the lines it came from.
+func (t Text) Sum() [sha256.Size]byte {
+	data := []byte(t.Code)
+	for _, pos := range t.lines {
+		data = strconv.AppendInt(append(data, pos.File...), int64(pos.Line), 10)
+	}
+	return sha256.Sum256(data)
 }

@@ -260,6 +260,10 @@ func (u *Unit) access(e *expr, visit func(index *expr)) Access {
 		} else {
 			a.Path += "[]"
 		}
+	case e.kind == indexExpr && t.Numeric() && t.Columns == 1 && a.Swizzle == 0:
+		if i, ok := evaluate(e.args[1], false); ok {
+			a.Swizzle = 1 << (i & 3)
+		}
 	case e.kind == memberExpr && t.Base == Struct:
 		a.Path += "." + e.text
 	case e.kind == memberExpr && t.Numeric() && a.Swizzle == 0:
@@ -268,4 +272,14 @@ func (u *Unit) access(e *expr, visit func(index *expr)) Access {
 		}
 	}
 	return a
+}
+
+// Global returns the global that the user or GL knows by a name, or nil.
+func (u *Unit) Global(name string) *Variable {
+	for _, v := range u.Globals {
+		if name != "" && (v.Name == name || !u.Generated && v.GLName() == name) {
+			return v
+		}
+	}
+	return nil
 }

@@ -6,7 +6,6 @@
 package kage
 
 import (
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -46,7 +45,7 @@ type Shader struct {
 	ImageReads [Images]glsl.Pos
 	// Miscompiled are the lines with a constant that the engine gets wrong.
 	Miscompiled []glsl.Pos
-	// Watch is the expression given to CompileWith, in GLSL.
+	// Watch is the expression given to Compile, in GLSL.
 	Watch []glsl.Token
 }
 
@@ -55,11 +54,9 @@ type Errors []glsl.Error
 
 func (e Errors) Error() string { return e[0].Error() }
 
-// Compile compiles src. A fault in it is returned as Errors.
-func Compile(file, src string) (*Shader, error) { return CompileWith(file, src, 0, "") }
-
-// CompileWith also translates an expression as if it followed a line.
-func CompileWith(file, src string, line int, expression string) (*Shader, error) {
+// Compile compiles src, and translates an expression, unless it is empty, as if
+// it followed a line. A fault in either is returned as Errors.
+func Compile(file, src string, line int, expression string) (*Shader, error) {
 	positions := token.NewFileSet()
 	tree, err := parser.ParseFile(positions, "", src, parser.SkipObjectResolution)
 	if err != nil {
@@ -140,10 +137,3 @@ func hugeArray(positions *token.FileSet, tree *ast.File) (at token.Pos) {
 	return at
 }
 
-// Message returns the first complaint in an error from CompileWith, without a place.
-func Message(err error) string {
-	if found, ok := errors.AsType[Errors](err); ok {
-		return found[0].Message
-	}
-	return err.Error()
-}

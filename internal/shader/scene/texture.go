@@ -16,7 +16,8 @@ import (
 
 // Image is a source of a Kage draw. In JSON it may be just the file's name.
 type Image struct {
-	File string `json:"file"`
+	// File is empty for a source that has a size but no pixels, as DrawRectShader gives.
+	File string `json:"file,omitempty"`
 	// Origin is where the file's corner lies on the engine's texture, of TextureSize.
 	Origin      Pair `json:"origin,omitzero"`
 	TextureSize Pair `json:"texture_size,omitzero"`
@@ -33,6 +34,14 @@ func (im *Image) UnmarshalJSON(data []byte) error {
 	}
 	type plain Image
 	return decodeStrictly(data, reflect.ValueOf((*plain)(im)))
+}
+
+// Region returns the Part of whole, or all of it.
+func (im *Image) Region(whole image.Rectangle) image.Rectangle {
+	if im.Part == nil {
+		return whole
+	}
+	return image.Rectangle{Max: im.Part[1].Point()}.Add(whole.Min).Add(im.Part[0].Point())
 }
 
 func (s *Scene) readPicture(name string) (image.Image, error) {
@@ -126,8 +135,7 @@ func (s *Scene) Source(im *Image) (*gl.Texture, image.Rectangle, error) {
 	texture := image.NewRGBA(image.Rectangle{Max: end})
 	draw.Draw(texture, region, picture, image.Point{}, draw.Src)
 	if im.Part != nil {
-		corner := region.Min.Add(im.Part[0].Point())
-		part := image.Rectangle{corner, corner.Add(im.Part[1].Point())}
+		part := im.Region(region)
 		if !part.In(region) {
 			return nil, region, fmt.Errorf(`"part" %v is not within the %d×%d pixels of %s`, *im.Part, size.X, size.Y, im.File)
 		}

@@ -1,0 +1,199 @@
+package shader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/shader/gl"
+	"github.com/reprise/reprise/internal/shader/glsl"
+	"github.com/reprise/reprise/internal/shader/paint"
+	"github.com/reprise/reprise/internal/shader/permute"
+	"github.com/reprise/reprise/internal/shader/scene"
+)
+
+// CheckOptions say which permutations to build.
+type CheckOptions struct {
+	// Permutations is the most that are all built; DefaultPermutations if zero.
+	Permutations int
+	// Hold names switches to leave as the scene has them. OwnOnly holds them all.
+	Hold    []string
+	OwnOnly bool
+}
+
+// Checked is the result of a check.
+type Checked struct {
+	finding.Report
+	Coverage []Coverage `json:"coverage,omitempty"`
+	// Shaders counts the scenes, Kage files and programs that were checked.
+	Shaders int `json:"shaders"`
+}
+
+// CheckScene looks for every kind of fault in one draw: first under its own
+// defines, and then for those that stop another permutation from building.
+func (d *Debugger) CheckScene(ctx context.Context, s *scene.Scene, o CheckOptions) (*Checked, error) {
+	c := &Checked{Shaders: 1}
+	dr, err := d.Prepare(ctx, s)
+	var picture *paint.Picture
+	if err == nil {
+		picture, err = dr.unblended(ctx)
+	}
+	broken, ok := errors.AsType[*BuildError](err)
+	if err != nil && !ok {
+		return nil, err
+	}
+	var inputs []finding.Finding
+	var drawn finding.Report
+	if broken != nil {
+		c.NotRun = []finding.NotRun{{Kind: finding.ShaderNaN, Reason: s.Path + " does not build, so it was not drawn"}}
+	} else {
+		if inputs, err = dr.checkInputs(ctx, picture); err != nil {
+			return nil, err
+		}
+		if err := errors.Join(dr.checkNaN(ctx, &drawn, picture), dr.noteOddities(ctx, &drawn, picture)); err != nil {
+			return nil, err
+		}
+	}
+	if s.Kage != "" {
+		c.Findings, c.Notes = slices.Concat(kageFindings(dr, broken), inputs, drawn.Findings), drawn.Notes
+		return c, nil
+	}
+
+	f, own, err := d.familyOf(ctx, s, o)
+	if err != nil {
+		return nil, err
+	}
+	sweep := newSweep(f)
+	sweep.visit(ctx, own, true)
+	sweep.report.Add(inputs...)
+	for _, f := range drawn.Findings {
+		sweep.addDrawn(ctx, s, own, f)
+	}
+	coverage, err := sweep.run(ctx, s.Path, o.Permutations)
+	c.Findings, c.Notes, c.Coverage = sweep.report.Findings, append(drawn.Notes, sweep.report.Notes...), []Coverage{coverage}
+	return c, err
+}
+
+// kageFindings returns what is wrong with a Kage file whatever it is drawn with.
+func kageFindings(dr *Draw, broken *BuildError) (found finding.List) {
+	if broken != nil {
+		for _, e := range distinct(broken.Errors) {
+			found = append(found, buildFault(e).Finding)
+		}
+		return found
+	}
+	for _, pos := range dr.kage.Miscompiled {
+		found = append(found, finding.Finding{
+			Kind: finding.ShaderCompile, File: pos.File, Line: pos.Line,
+			Message: "the engine miscompiles a constant of 2^63 or more, and may change its sign",
+			Remedy:  "use a smaller constant, such as 1e18",
+		})
+	}
+	return found
+}
+
+// familyOf returns the permutations of a GLSL scene, and its own among them.
+func (d *Debugger) familyOf(ctx context.Context, s *scene.Scene, o CheckOptions) (*family, permute.Row, error) {
+	info, err := d.gl().Info(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	f := &family{
+		debugger: d, extensions: info.Extensions, files: sceneFiles(s), names: stages[string]{s.Vertex, s.Fragment},
+		fixed:   glsl.Defines(maps.Clone(s.Defines)),
+		inspect: func(stages[*glsl.Unit], glsl.Defines) []fault { return nil },
+	}
+	f.survey = f.files.Survey(f.names[:])
+	var own permute.Row
+	for _, name := range f.survey.Switches {
+		if o.OwnOnly || slices.Contains(o.Hold, name) {
+			continue
+		}
+		var known []string
+		if value, defined := s.Defines[name]; defined {
+			known = []string{value}
+		}
+		delete(f.fixed, name)
+		f.toggles, own = append(f.toggles, newToggle(name, known, f.survey)), append(own, len(known))
+	}
+	return f, own, nil
+}
+
+// addDrawn reports a NaN, with the defines without which it goes away.
+func (s *sweep) addDrawn(ctx context.Context, sc *scene.Scene, own permute.Row, f finding.Finding) {
+	judged := map[string]permute.Verdict{}
+	needs := s.space().Needs(own, func(row permute.Row) permute.Verdict {
+		key := fmt.Sprint(row)
+		if _, known := judged[key]; !known {
+			other := *sc
+			other.Defines = scene.Defines(s.defines(row))
+			judged[key] = s.debugger.makesNaN(ctx, &other, f)
+		}
+		return judged[key]
+	})
+	s.label(&f, needs)
+	s.report.Add(f)
+}
+
+// makesNaN judges whether a scene has the NaN of a finding.
+func (d *Debugger) makesNaN(ctx context.Context, s *scene.Scene, f finding.Finding) permute.Verdict {
+	dr, err := d.Prepare(ctx, s)
+	if err != nil {
+		return permute.Hidden
+	}
+	defer d.Forget()
+	pos := glsl.Pos{File: f.File, Line: f.Line}
+	if !dr.units[glsl.Vertex].Reaches(pos) && !dr.units[glsl.Fragment].Reaches(pos) || dr.units[glsl.Vertex].Skipped[pos] || dr.units[glsl.Fragment].Skipped[pos] {
+		return permute.Absent
+	}
+	if f.Pixel == nil {
+		lost, err := dr.through(glsl.Vertex, glsl.Options{Observe: glsl.Guarding}).askOne(ctx, spot{vertices: true}, glsl.Query{Ask: glsl.AskLost})
+		return verdict(lost[0] != 0, err)
+	}
+	c, err := dr.through(glsl.Fragment, glsl.Options{}).askOne(ctx, atPixel(scene.Pair(*f.Pixel).Point()), glsl.Query{})
+	return verdict(!c.Finite(), err)
+}
+
+func verdict(present bool, err error) permute.Verdict {
+	switch {
+	case err != nil:
+		return permute.Hidden
+	case present:
+		return permute.Present
+	}
+	return permute.Absent
+}
+
+// noteOddities notes what is no fault of the shader, but may be a slip in the scene.
+func (dr *Draw) noteOddities(ctx context.Context, r *finding.Report, picture *paint.Picture) error {
+	var declared []string
+	for _, unit := range dr.units {
+		for _, v := range unit.Globals {
+			declared = append(declared, v.Name)
+		}
+	}
+	var survey glsl.Survey
+	if dr.kage == nil {
+		survey = dr.files.Survey([]string{dr.Scene.Vertex, dr.Scene.Fragment})
+	}
+	for _, key := range dr.strays {
+		if name, _ := splitKey(key); len(survey.InCode[name]) == 0 {
+			message := fmt.Sprintf("%s gives %q, which the shader does not declare", dr.Scene.Path, key)
+			if meant := scene.Nearest(name, declared); meant != "" {
+				message += fmt.Sprintf("; did you mean %q?", meant)
+			}
+			r.Note(message)
+		}
+	}
+	if slices.ContainsFunc(picture.Pix, func(c gl.Color) bool { return c != gl.Color{} }) {
+		return nil
+	}
+	drawn, err := dr.through(glsl.Fragment, swapping).picture(ctx, dr.Bounds(), glsl.Query{Ask: glsl.AskVisible})
+	if err == nil && !slices.ContainsFunc(drawn.Pix, func(c gl.Color) bool { return c[0] != 0 }) {
+		r.Note(dr.Scene.Path + " draws no pixel, so no NaN could show")
+	}
+	return err
+}

@@ -1,0 +1,138 @@
+// Package mod reads the GLSL programs of 0 A.D. mods, and the defines that
+// their effects and materials give them.
+package mod
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reprise/reprise/internal/source"
+)
+
+// Tree is several mods laid over each other, as the game mounts them. File
+// names count from a mod's root.
+type Tree struct {
+	files map[string]*source.Source
+	own   map[string]bool // the files of the mods that were asked about
+	// Bases names the mods that were added to supply missing files.
+	Bases  []string
+	opened []*source.Source
+}
+
+// Close releases the archives that the Tree opened.
+func (t *Tree) Close() {
+	for _, s := range t.opened {
+		_ = s.Close() // they were only read
+	}
+}
+
+// inMod returns a file's name from the root of its mod, if it has to do with shaders.
+func inMod(name string) (string, bool) {
+	name = "/" + filepath.ToSlash(name)
+	for _, top := range []string{"/shaders/glsl/", "/shaders/effects/", "/art/materials/"} {
+		if i := strings.LastIndex(name, top); i >= 0 && !strings.HasSuffix(name, ".xmb") {
+			return name[i+1:], true
+		}
+	}
+	return "", false
+}
+
+// Add lays the files of a folder or an archive under those already added. A mod
+// that is installed as NAME/NAME.zip is opened.
+func (t *Tree) Add(s *source.Source) error { return t.add(s, true) }
+
+func (t *Tree) add(s *source.Source, own bool) error {
+	if t.files == nil {
+		t.files, t.own = map[string]*source.Source{}, map[string]bool{}
+	}
+	files, err := s.Files()
+	var archives []string
+	for _, f := range files {
+		full, _ := filepath.Abs(f.Name) // if that fails, so did opening it
+		if name, ok := inMod(full); ok && t.files[name] == nil {
+			t.files[name], t.own[name] = f, own
+		} else if f.Base() == filepath.Base(filepath.Dir(full))+".zip" {
+			archives = append(archives, f.Name)
+		}
+	}
+	// Of the game's own two, public lies over mod.
+	for _, name := range slices.Backward(archives) {
+		if err := t.open(name, own); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (t *Tree) open(name string, own bool) error {
+	s, err := source.Open(name)
+	if err != nil {
+		return err
+	}
+	t.opened = append(t.opened, s)
+	return t.add(s, own)
+}
+
+// installed is where Linux distributions keep the game's own mods.
+var installed = []string{"/usr/share/games/0ad/mods", "/usr/share/0ad/data/mods"}
+
+// AddBases adds the game's own mods, from beside one of the named mods or from an installed game.
+func (t *Tree) AddBases(names []string) error {
+	var folders []string
+	for _, name := range names {
+		full, _ := filepath.Abs(name) // as above
+		folders = append(folders, filepath.Dir(full), filepath.Dir(filepath.Dir(full)))
+	}
+	for _, base := range []string{"public", "mod"} {
+		for _, folder := range append(folders, installed...) {
+			before, place := len(t.files), filepath.Join(folder, base)
+			if !exists(filepath.Join(place, base+".zip")) && !exists(filepath.Join(place, "shaders", "glsl")) {
+				continue
+			}
+			if err := t.open(place, false); err != nil {
+				return err
+			}
+			if len(t.files) > before {
+				t.Bases = append(t.Bases, place)
+			}
+			break
+		}
+	}
+	return nil
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// Own reports whether a file is in a mod that was given to Add.
+func (t *Tree) Own(name string) bool { return t.own[name] }
+
+// Empty reports whether there is nothing in shaders/glsl.
+func (t *Tree) Empty() bool { return len(t.under("shaders/glsl/", "")) == 0 }
+
+// Read returns the text of a file. It is safe for concurrent use.
+func (t *Tree) Read(name string) (string, error) {
+	f := t.files[name]
+	if f == nil {
+		return "", fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+	}
+	data, err := f.ReadAll()
+	return string(source.Text(data)), err
+}
+
+// Resolve returns the file that an #include means.
+func Resolve(_, name string) string { return path.Join("shaders/glsl", name) }
+
+func (t *Tree) under(folder, ending string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.files)), func(name string) bool {
+		return !strings.HasPrefix(name, folder) || !strings.HasSuffix(name, ending)
+	})
+}

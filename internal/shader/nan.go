@@ -1,0 +1,244 @@
+package shader
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/shader/gl"
+	"github.com/reprise/reprise/internal/shader/glsl"
+	"github.com/reprise/reprise/internal/shader/paint"
+)
+
+// standIns are what a value is replaced with. They are arbitrary, so as to
+// cancel nothing, and differ in sign, so that no clamp hides them all.
+var standIns = [][4]float32{{0.37, 0.61, 0.43, 0.83}, {-0.53, -0.71, -0.29, -0.47}, {0.79, -0.23, -0.67, 0.59}, {-0.31, 0.19, 0.89, 0.41}}
+
+// nanHunt follows what is not finite back to where it was made. A site that is
+// in mended has its bad values replaced, so that the search goes on past it.
+type nanHunt struct {
+	lenses stages[lens]
+	mended []glsl.SiteID
+}
+
+func (dr *Draw) newNaNHunt() *nanHunt {
+	return &nanHunt{lenses: stages[lens]{dr.through(glsl.Vertex, swapping), dr.through(glsl.Fragment, swapping)}}
+}
+
+func (h *nanHunt) query(ask glsl.Ask, more []glsl.SiteID) glsl.Query {
+	return glsl.Query{Ask: ask, Swaps: slices.Concat(h.mended, more), With: standIns[0], OnlyBad: true}
+}
+
+// bad reports whether the pixel, or the vertex's position, is still not finite.
+func (h *nanHunt) bad(ctx context.Context, at spot, more []glsl.SiteID) (bool, error) {
+	c, err := h.lenses[at.stage()].askOne(ctx, at, h.query(glsl.AskPicture, more))
+	return !c.Finite(), err
+}
+
+// first returns the first site with a bad value along a path, and where it has it.
+func (h *nanHunt) first(ctx context.Context, path []spot, more []glsl.SiteID) (glsl.SiteID, spot, error) {
+	for _, at := range path {
+		c, err := h.lenses[at.stage()].askOne(ctx, at, h.query(glsl.AskOrigin, more))
+		if id := glsl.SiteID(math.Round(float64(c[0]))); err != nil || id != 0 {
+			return id, at, err
+		}
+	}
+	return 0, spot{}, nil
+}
+
+// origin is a site that makes a bad value.
+type origin struct {
+	site glsl.SiteID
+	at   spot
+}
+
+// origins returns the sites that the bad value at the end of a path comes from.
+// Those whose bad values lead nowhere are passed over. If mending does not
+// cure it, cured is false and the sites are only suspects.
+func (h *nanHunt) origins(ctx context.Context, path []spot) (found []origin, cured bool, err error) {
+	end := path[len(path)-1]
+	ids := func(origins []origin) (ids []glsl.SiteID) {
+		for _, o := range origins {
+			ids = append(ids, o.site)
+		}
+		return ids
+	}
+	for bad := true; bad; {
+		id, at, err := h.first(ctx, path, ids(found))
+		if err != nil || id == 0 || len(h.mended)+len(found) == glsl.MaxSwaps {
+			return found, false, err
+		}
+		found = append(found, origin{id, at})
+		if bad, err = h.bad(ctx, end, ids(found)); err != nil {
+			return nil, false, err
+		}
+	}
+	for i := len(found) - 2; i >= 0; i-- {
+		without := slices.Delete(slices.Clone(found), i, i+1)
+		bad, err := h.bad(ctx, end, ids(without))
+		if err != nil {
+			return nil, false, err
+		}
+		if !bad {
+			found = without
+		}
+	}
+	return found, true, nil
+}
+
+// describe returns the finding for an origin, with the first bad value that it has.
+func (h *nanHunt) describe(ctx context.Context, o origin, effect string) (finding.Finding, error) {
+	l := h.lenses[o.at.stage()]
+	site, q := l.site(o.site), h.query(glsl.AskValue, nil)
+	q.Site = o.site
+	f := finding.Finding{Kind: finding.ShaderNaN, File: site.Pos.File, Line: site.Pos.Line, Name: site.Name}
+	runs, err := l.runsOf(ctx, o.at, q, 200)
+	what := "is not finite"
+	if i := slices.IndexFunc(runs, func(e event) bool { return !e.value.Finite() }); i >= 0 {
+		if what = "becomes infinite"; slices.ContainsFunc(runs[i].value, math.IsNaN) {
+			what = "becomes NaN"
+		}
+		f.Details = append(f.Details, fmt.Sprintf("%s = %v", site.Name, runs[i].value))
+		if runs[i].runs > 1 && i < len(runs)-1 {
+			f.Details[0] += fmt.Sprintf(" in run %d of %d", i+1, runs[i].runs)
+		}
+	}
+	f.Message = fmt.Sprintf("%s %s, %s", site.Name, what, effect)
+	for _, name := range l.badInputsOn(site.Pos) {
+		f.Details = append(f.Details, fmt.Sprintf("the line reads %s, which the scene gives a number that is not finite", name))
+	}
+	return f, err
+}
+
+// badInputsOn names the inputs that a line reads and that are not finite already.
+func (dr *Draw) badInputsOn(pos glsl.Pos) (names []string) {
+	for _, unit := range dr.units {
+		for _, v := range unit.Globals {
+			given := slices.Concat(dr.Scene.Uniforms[v.Name], slices.Concat(dr.Scene.Attributes[v.Name]...))
+			if !given.Finite() && slices.ContainsFunc(unit.Reads(v), func(a glsl.Access) bool { return a.Pos == pos }) {
+				names = append(names, v.Name)
+			}
+		}
+	}
+	return slices.Compact(names)
+}
+
+// report adds the findings for the bad value at the end of a path, and mends
+// their sites. It returns false if the search can go no further.
+func (h *nanHunt) report(ctx context.Context, r *finding.Report, path []spot, effect string) (bool, error) {
+	found, cured, err := h.origins(ctx, path)
+	if err != nil {
+		return false, err
+	}
+	end := path[len(path)-1]
+	var pixel *[2]int
+	if !end.vertices {
+		pixel = &[2]int{end.pixels.Min.X, end.pixels.Min.Y}
+	}
+	if len(found) == 0 {
+		r.Add(finding.Finding{
+			Kind: finding.ShaderNaN, File: h.lenses[end.stage()].units[end.stage()].File, Pixel: pixel, Confirmed: finding.Ptr(false),
+			Message: "a value is not finite, " + effect + "; could not tell which line makes it",
+		})
+		return false, nil
+	}
+	if !cured {
+		found = found[:1]
+	}
+	for _, o := range found {
+		f, err := h.describe(ctx, o, effect)
+		if err != nil {
+			return false, err
+		}
+		f.Pixel, f.Confirmed = pixel, finding.Ptr(cured)
+		r.Add(f)
+		h.mended = append(h.mended, o.site)
+	}
+	return cured && len(h.mended) < glsl.MaxSwaps, nil
+}
+
+func notFinite(c gl.Color) bool { return !c.Finite() }
+
+// checkNaN reports each line that makes a NaN or an infinity that reaches the
+// picture or a vertex's position.
+func (dr *Draw) checkNaN(ctx context.Context, r *finding.Report, picture *paint.Picture) error {
+	h := dr.newNaNHunt()
+	for more := dr.kage == nil; more; {
+		entry, err := h.lenses[glsl.Vertex].lastOf(ctx, spot{vertices: true}, h.query(glsl.AskLost, nil))
+		if err != nil {
+			return err
+		}
+		if entry < 0 {
+			break
+		}
+		effect := fmt.Sprintf("and reaches the position of vertex %d, whose triangles are lost", dr.state.Mesh.Indices[entry])
+		if more, err = h.report(ctx, r, []spot{atCorner(entry)}, effect); err != nil {
+			return err
+		}
+	}
+	l := h.lenses[glsl.Fragment]
+	bad := picture.Where(notFinite)
+	if len(bad) == 0 {
+		return h.noteHidden(ctx, r)
+	}
+	for len(bad) > 0 {
+		pixel := bad[0]
+		path, err := dr.pathTo(ctx, l, pixel)
+		if err != nil {
+			return err
+		}
+		effect := fmt.Sprintf("and reaches the picture at pixel %d,%d", pixel.X, pixel.Y)
+		before := len(r.Findings)
+		if more, err := h.report(ctx, r, path, effect); err != nil || !more {
+			return err
+		}
+		if picture, err = l.picture(ctx, dr.Bounds(), h.query(glsl.AskPicture, nil)); err != nil {
+			return err
+		}
+		left := slices.DeleteFunc(slices.Clone(bad), func(p image.Point) bool { return picture.At(p).Finite() })
+		if others := len(bad) - len(left) - 1; others > 0 {
+			r.Findings[before].Message += fmt.Sprintf(" and %d more", others)
+		}
+		bad = left
+	}
+	return nil
+}
+
+// pathTo returns what is computed for a pixel, in order: its triangle's vertices, then itself.
+func (dr *Draw) pathTo(ctx context.Context, l lens, pixel image.Point) ([]spot, error) {
+	first, err := l.lastOf(ctx, atPixel(pixel), glsl.Query{Ask: glsl.AskVisible})
+	if err == nil && first < 0 {
+		first, err = l.lastOf(ctx, atPixel(pixel), glsl.Query{Ask: glsl.AskCover})
+	}
+	at := atPixel(pixel)
+	if err != nil || first < 0 {
+		return []spot{at}, err
+	}
+	if at.first, at.count = first, 3; dr.kage != nil {
+		return []spot{at}, nil
+	}
+	return []spot{atCorner(first), atCorner(first + 1), atCorner(first + 2), at}, nil
+}
+
+// noteHidden notes a NaN that this driver loses on the way to the picture.
+// Another driver's min, max or clamp may keep it.
+func (h *nanHunt) noteHidden(ctx context.Context, r *finding.Report) error {
+	l := h.lenses[glsl.Fragment]
+	origins, err := l.picture(ctx, l.Bounds(), h.query(glsl.AskOrigin, nil))
+	if err != nil {
+		return err
+	}
+	pixels := origins.Where(func(c gl.Color) bool { return c[0] != 0 })
+	if len(pixels) == 0 {
+		return nil
+	}
+	p := pixels[0]
+	effect := fmt.Sprintf("at pixel %d,%d; on this driver the picture stays finite", p.X, p.Y)
+	f, err := h.describe(ctx, origin{glsl.SiteID(origins.At(p)[0]), atPixel(p)}, effect)
+	f.Kind, f.Pixel = "", &[2]int{p.X, p.Y}
+	r.Notes = append(r.Notes, f)
+	return err
+}

@@ -1,0 +1,176 @@
+package shader
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/shader/permute"
+	"github.com/reprise/reprise/internal/term"
+)
+
+// DefaultPermutations is how many permutations of a program are all built.
+const DefaultPermutations = 1024
+
+// MaxSwitches is how many names a program's conditionals may test.
+const MaxSwitches = 128
+
+// Coverage says which permutations of a program were built.
+type Coverage struct {
+	Program  string   `json:"program"`
+	Switches []string `json:"switches"`
+	// Permutations is how many there are, and Tried how many were built to find faults.
+	Permutations *big.Int `json:"permutations"`
+	Tried        int      `json:"tried"`
+	// Triples is how many combinations of three switches there are, unless all
+	// permutations were tried. Blocked counts those seen only in ones that do not build.
+	Triples int `json:"triples,omitempty"`
+	Blocked int `json:"blocked,omitempty"`
+}
+
+func (c Coverage) String() string {
+	if c.Triples == 0 {
+		return fmt.Sprintf("all %s", term.Count(c.Tried, "permutation"))
+	}
+	text := fmt.Sprintf("%d of %v permutations, which cover all %d triples of the %d switches", c.Tried, c.Permutations, c.Triples, len(c.Switches))
+	if c.Blocked > 0 {
+		text += fmt.Sprintf(" (%d of them only where a reported error stops the build)", c.Blocked)
+	}
+	return text
+}
+
+// sweep is the search of a family for faults.
+type sweep struct {
+	*family
+	report   finding.Report
+	known    map[string]bool
+	excused  map[string]bool    // toggles that a note is about
+	blockers [][]permute.Choice // what stops a permutation from building
+	tried    int
+}
+
+func newSweep(f *family) *sweep {
+	return &sweep{family: f, known: map[string]bool{}, excused: map[string]bool{}}
+}
+
+// visit reports the faults of a permutation that are new. With real, its
+// defines are the user's own.
+func (s *sweep) visit(ctx context.Context, row permute.Row, real bool) *outcome {
+	s.tried++
+	o := s.try(ctx, row, true)
+	for _, f := range o.faults {
+		at := o.steps[f.key]
+		if s.known[f.key] && (at >= linking || s.blocked(row)) {
+			continue
+		}
+		needs := s.needs(ctx, row, f, at)
+		if at < linking {
+			s.blockers = append(s.blockers, needs)
+		}
+		if name := s.unfair(f, row, needs); name != "" && !real {
+			if !s.excused[name] {
+				s.excused[name], f.Kind = true, ""
+				f.Message = fmt.Sprintf("this line needs a fitting value for %s, so permutations without one were passed over: %s", name, f.Message)
+				s.report.Notes = append(s.report.Notes, f.Finding)
+			}
+			continue
+		}
+		if s.known[f.key] {
+			continue
+		}
+		s.known[f.key] = true
+		if !real {
+			f = s.plainest(ctx, f, needs)
+		}
+		s.label(&f.Finding, needs)
+		s.report.Add(f.Finding)
+	}
+	return o
+}
+
+// plainest returns a fault as it shows with nothing on but what it needs.
+func (s *sweep) plainest(ctx context.Context, f fault, needs []permute.Choice) fault {
+	row := make(permute.Row, len(s.toggles))
+	for _, c := range needs {
+		row[c.Switch] = c.Value
+	}
+	faults := s.try(ctx, row, true).faults
+	if i := slices.IndexFunc(faults, func(other fault) bool { return other.key == f.key }); i >= 0 {
+		return faults[i]
+	}
+	return f
+}
+
+func (s *sweep) blocked(row permute.Row) bool {
+	return slices.ContainsFunc(s.blockers, func(needs []permute.Choice) bool {
+		return !slices.ContainsFunc(needs, func(c permute.Choice) bool { return row[c.Switch] != c.Value })
+	})
+}
+
+func switchedOn(row permute.Row) (n int) {
+	for _, v := range row {
+		n += min(v, 1)
+	}
+	return n
+}
+
+// run tries every permutation if there are at most so many, and otherwise every triple.
+func (s *sweep) run(ctx context.Context, program string, most int) (Coverage, error) {
+	space := s.space()
+	c := Coverage{Program: program, Permutations: space.Size(), Switches: []string{}}
+	for _, t := range s.toggles {
+		c.Switches = append(c.Switches, t.name)
+	}
+	if len(space) > MaxSwitches {
+		return c, fmt.Errorf("%s tests %d names, and the limit is %d; keep some as they are with --hold", program, len(space), MaxSwitches)
+	}
+	s.tried = 0
+	if len(space) <= 3 || c.Permutations.Cmp(big.NewInt(int64(cmp.Or(most, DefaultPermutations)))) <= 0 {
+		rows := space.All()
+		slices.SortStableFunc(rows, func(a, b permute.Row) int { return switchedOn(a) - switchedOn(b) })
+		for _, row := range rows {
+			if s.visit(ctx, row, false); s.err != nil {
+				break
+			}
+		}
+	} else {
+		c.Triples, c.Blocked = s.coverTriples(ctx)
+	}
+	c.Tried = s.tried
+	return c, s.err
+}
+
+// coverTriples builds every triple. An error hides the ones after it, so the
+// triples of a permutation that fails are tried again, away from that error.
+func (s *sweep) coverTriples(ctx context.Context) (all, blocked int) {
+	const rounds = 5
+	space := s.space()
+	open := space.Triples()
+	all = len(open)
+	rows, _ := space.Cover(open, func(permute.Row) bool { return true })
+	rows = slices.Insert(rows, 0, make(permute.Row, len(space)))
+	for round := 1; len(rows) > 0; round++ {
+		for _, row := range rows {
+			if o := s.visit(ctx, row, false); s.err != nil {
+				return all, len(open)
+			} else if o.reached >= linking {
+				open = slices.DeleteFunc(open, func(t permute.Triple) bool { return t.In(row) })
+			}
+		}
+		if round == rounds {
+			break
+		}
+		rows, _ = space.Cover(slices.DeleteFunc(slices.Clone(open), s.doomed), func(row permute.Row) bool { return !s.blocked(row) })
+	}
+	return all, len(open)
+}
+
+// doomed reports whether a triple alone brings an error.
+func (s *sweep) doomed(t permute.Triple) bool {
+	return slices.ContainsFunc(s.blockers, func(needs []permute.Choice) bool {
+		return !slices.ContainsFunc(needs, func(c permute.Choice) bool { return !slices.Contains(t[:], c) })
+	})
+}
