@@ -173,6 +173,9 @@ func TestQuestionsOnAFolder(t *testing.T) {
 	if r := run(t, cli.StatusOK, "find", dir, "Entities[5].Minimap.x > 2.5"); r.Tick == nil || *r.Tick != 3 {
 		t.Errorf("want turn 3:\n%s", r.raw)
 	}
+	if r := run(t, cli.StatusOK, "state", dir, "Entities[5].UnitAI.order.generic"); string(r.Value) != `"food"` {
+		t.Errorf("through a reference into another entity, state gives %s", r.Value)
+	}
 	wantText(t, show("history", dir, "Entities[5].Health.hitpoints"), "100", "95")
 	listed := show("dump", dir, "--from", "2", "--to", "2")
 	if wantText(t, listed, `turn 2 Entities[3].Health.armour["hack"] = 2`); strings.Contains(listed, "turn 3") {

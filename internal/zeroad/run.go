@@ -99,7 +99,7 @@ func (s *snapshot) clock() (*dump.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return outline.Against(outline)
+	return outline.Of(nil)
 }
 
 func readTextDump(src *source.Source) (*dump.Text, error) {
@@ -191,14 +191,19 @@ func (r *Run) Hash(t timeline.Tick) (timeline.Hash, error) {
 	return "", nil
 }
 
-// State returns the tree of a turn. A dump that is cut short is an error, or
-// what it lacks would pass for something that the game removed.
+// State returns the tree of a turn.
 func (r *Run) State(t timeline.Tick) (*timeline.Node, error) {
 	s := r.dumps[t]
 	if s == nil {
 		return nil, nil
 	}
-	state, err := s.state()
+	return r.tree(s, s.state)
+}
+
+// tree takes a dump that is cut short for an error, or what it lacks would pass
+// for something that the game removed.
+func (r *Run) tree(s *snapshot, decode func() (*dump.State, error)) (*timeline.Node, error) {
+	state, err := decode()
 	if err != nil {
 		return nil, err
 	}

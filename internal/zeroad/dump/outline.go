@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -52,7 +53,28 @@ func (o *Outline) Against(other *Outline) (*State, error) {
 		return ParseBinary(o.state.data)
 	}
 	wanted := o.differing(other)
-	for _, p := range slices.Concat(o.linked, other.linked) {
+	for _, p := range other.linked {
+		wanted[p] = true
+	}
+	return o.decode(wanted)
+}
+
+// Of decodes some entities whole, and what they refer to. Others may be left out.
+func (o *Outline) Of(entities []Entity) (*State, error) {
+	if len(o.state.Gaps) > 0 {
+		return ParseBinary(o.state.data)
+	}
+	wanted := map[Place]bool{}
+	for _, s := range o.state.starts {
+		if slices.Contains(entities, s.place.Entity) {
+			wanted[s.place] = true
+		}
+	}
+	return o.decode(wanted)
+}
+
+func (o *Outline) decode(wanted map[Place]bool) (*State, error) {
+	for _, p := range o.linked {
 		wanted[p] = true
 	}
 	for _, name := range alwaysDecoded {
@@ -63,9 +85,7 @@ func (o *Outline) Against(other *Outline) (*State, error) {
 		entities[p.Entity] = true
 	}
 	d := newDecoder(o.state.data)
-	for class, form := range o.forms {
-		d.forms[class] = form
-	}
+	maps.Copy(d.forms, o.forms)
 	d.header()
 	d.state.starts, d.state.sections = o.state.starts, o.state.sections
 	for _, s := range o.state.starts {
