@@ -17,9 +17,6 @@ func RunGameWithOptions(game Game, options *RunGameOptions) (err error) {
 	if !ingame.BeginLoop(&game) {
 		return unpatchedRunGameWithOptions(game, options)
 	}
-	if options == nil {
-		options = &RunGameOptions{ScreenTransparent: screenTransparent.Load()}
-	}
 	switch {
 	case ingame.Headless():
 		err = repriseRunHeadless(game, options)
@@ -47,7 +44,7 @@ func repriseRunHeadless(game Game, options *RunGameOptions) (err error) {
 		close(done)
 	}
 	// As in the engine, a recover in main sees a callback's panic only on one thread.
-	if options.SingleThread {
+	if options != nil && options.SingleThread {
 		run()
 	} else {
 		go run()
@@ -64,8 +61,10 @@ type repriseStage struct{ repriseGame }
 var repriseStaged *repriseStage
 
 func repriseNewStage(game Game, options *RunGameOptions) *repriseStage {
-	screenTransparent.Store(options.ScreenTransparent)
-	repriseStaged = &repriseStage{repriseGame{newGameForUI(game, options.ScreenTransparent)}}
+	if options != nil {
+		screenTransparent.Store(options.ScreenTransparent)
+	}
+	repriseStaged = &repriseStage{repriseGame{newGameForUI(game, screenTransparent.Load())}}
 	return repriseStaged
 }
 

@@ -1,0 +1,188 @@
+// Package instrument builds a game with the recorder in it, by go build -overlay:
+// nothing in the game's folder, the toolchain or the module cache changes.
+package instrument
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/reprise/reprise/internal/cache"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// keptBuilds is how many games, and how many binaries, the cache keeps.
+const keptBuilds = 24
+
+// Target says what to build.
+type Target struct {
+	// Game is a main package, as for go run.
+	Game string
+	// Dir is where Game is looked for; "" is the working folder.
+	Dir           string
+	Tags, LDFlags string
+	Race          bool
+	// Symbols keeps what a debugger needs, which takes longer to link.
+	Symbols bool
+	Flags   []string // more flags for go build
+	Env     []string // added to the environment of the go command
+	// Slow, if not nil, is called when the build will take long, being the first.
+	Slow func()
+}
+
+// Game is a built game.
+type Game struct {
+	Binary string // in the cache; it never changes
+	ID     string // stands for the binary's content
+
+	Package, Module string
+	ModuleDir       string
+	PackageDir      string
+	Tags            string
+	Go, Engine      string // versions; Engine is "" if the game uses none
+	GOOS, GOARCH    string
+
+	Roots wire.Roots
+	// Caveats are the ways around the recorder that the source shows.
+	Caveats []wire.Caveat
+	// Sources holds the files of the game's own module, by portable name.
+	Sources map[string][]byte
+}
+
+// build is the work of one Build.
+type build struct {
+	Target
+	tool     goTool
+	packages *packageSet
+	overlay  overlay
+	game     *Game
+}
+
+// Build builds the target, or finds it built.
+func Build(ctx context.Context, target Target) (*Game, error) {
+	b := &build{Target: target, overlay: overlay{}}
+	if err := b.load(ctx); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{b.linkOutOfModuleCache, b.describe, b.injectRecorder, b.applyPatches, b.rewriteGame} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return b.game, b.compile(ctx)
+}
+
+func (b *build) describe() error {
+	main := b.packages.main
+	b.game = &Game{
+		Package: main.ImportPath, Module: main.Module.Path, ModuleDir: main.Module.realDir, PackageDir: main.realDir,
+		Tags: b.Tags, Go: b.tool.env.GOVERSION, GOOS: b.tool.env.GOOS, GOARCH: b.tool.env.GOARCH,
+		Roots: b.roots(), Sources: map[string][]byte{},
+	}
+	if b.packages.engine != nil {
+		b.game.Engine = b.packages.engine.version()
+	}
+	return nil
+}
+
+func (b *build) compile(ctx context.Context) error {
+	env := b.tool.env
+	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Symbols, b.Flags, b.Env, env}))
+	dir, err := cache.Dir("games", key)
+	if err != nil {
+		return err
+	}
+	cache.Touch(dir)
+	unlock, err := cache.Lock(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	overlayFile, err := b.overlay.write(dir)
+	if err != nil {
+		return err
+	}
+	// The go command skips linking when this file is up to date.
+	out := filepath.Join(dir, "game")
+	if _, err := os.Stat(out); err != nil && b.Slow != nil {
+		b.Slow()
+	}
+	ldflags := b.LDFlags
+	if !b.Symbols {
+		ldflags = "-s -w " + ldflags
+	}
+	args := append([]string{"build", "-overlay", overlayFile, "-o", out, "-trimpath=false", "-buildvcs=false", "-ldflags", ldflags}, b.selection()...)
+	if _, err := b.tool.run(ctx, append(append(args, b.Flags...), b.packages.main.ImportPath)...); err != nil {
+		return b.blame(err)
+	}
+	defer cache.Prune(filepath.Dir(dir), keptBuilds)
+	return b.keep(out)
+}
+
+// selection returns the flags that decide which files are built.
+func (b *build) selection() (flags []string) {
+	if b.Tags != "" {
+		flags = append(flags, "-tags", b.Tags)
+	}
+	if b.Race {
+		flags = append(flags, "-race")
+	}
+	return flags
+}
+
+// keep gives the binary a name that a later build does not replace.
+func (b *build) keep(binary string) error {
+	data, err := os.ReadFile(binary)
+	if err != nil {
+		return err
+	}
+	b.game.ID = cache.Key(data)
+	dir, err := cache.Dir("bin", b.game.ID)
+	if err != nil {
+		return err
+	}
+	b.game.Binary = filepath.Join(dir, filepath.Base(b.game.Package))
+	if b.game.GOOS == "windows" {
+		b.game.Binary += ".exe"
+	}
+	if err := os.Link(binary, b.game.Binary); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	cache.Touch(dir)
+	cache.Prune(filepath.Dir(dir), keptBuilds)
+	return nil
+}
+
+// blame tells a fault in the game's source from patches that do not fit.
+func (b *build) blame(err error) error {
+	var failed *goError
+	if !errors.As(err, &failed) {
+		return err
+	}
+	for line := range strings.Lines(failed.output) {
+		path, ok := strings.CutPrefix(strings.TrimSpace(line), "# ")
+		if p := b.packages.byPath[path]; ok && (p != nil && p.patched || strings.HasPrefix(path, injectedPath)) && !strings.Contains(failed.output, "fatal error:") {
+			return fmt.Errorf("%w:\n%s", b.misfit(p), failed.output)
+		}
+	}
+	return &CompileError{Output: b.tool.fromWorkingFolder(failed.output)}
+}
+
+// misfit names the version that a patch for p, which may be nil, does not fit.
+func (b *build) misfit(p *goPackage) error {
+	if p != nil && !p.Standard {
+		return fmt.Errorf("the recorder does not fit Ebitengine %s; it knows 2.%d to 2.%d", b.game.Engine, oldestEngine, newestEngine)
+	}
+	return fmt.Errorf("the recorder does not fit %s; it knows %s to %s", b.tool.env.GOVERSION, OldestGo, NewestGo)
+}
+
+// CompileError is a fault in the game's own source or modules.
+type CompileError struct {
+	Output string // the go command's own, of several lines
+}
+
+func (e *CompileError) Error() string { return "the game does not build:\n" + e.Output }

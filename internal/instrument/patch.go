@@ -1,0 +1,217 @@
+package instrument
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// anchor is a declaration that a patch changes, by the rules of package patch.
+type anchor struct {
+	receiver, name string
+	isStruct       bool
+	// with is what is embedded in the struct or, if calls is set, what the
+	// function calls instead of that. With neither, the function is replaced.
+	with, calls string
+}
+
+func (a anchor) String() string { return strings.TrimPrefix(a.receiver+"."+a.name, ".") }
+
+func (b *build) applyPatches() error {
+	var mu sync.Mutex
+	var all errgroup.Group
+	for dir, target := range patchTargets() {
+		p := b.packages.byPath[target]
+		if p == nil {
+			continue
+		}
+		p.patched = true
+		all.Go(func() error {
+			files, err := b.patchPackage(p, dir)
+			mu.Lock()
+			defer mu.Unlock()
+			for name, src := range files {
+				b.overlay[filepath.Join(p.Dir, name)] = src
+			}
+			return err
+		})
+	}
+	return all.Wait()
+}
+
+// patchPackage returns the files of p that are new or changed.
+func (b *build) patchPackage(p *goPackage, dir string) (map[string][]byte, error) {
+	added, err := b.injectedFiles(dir)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	var anchors []anchor
+	for name, src := range added {
+		file, err := parser.ParseFile(token.NewFileSet(), name, src, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		files[wire.InjectedPrefix+name], anchors = src, append(anchors, anchorsOf(file)...)
+	}
+	// The output must not depend on the order of a map, or the build cache is no use.
+	slices.SortFunc(anchors, func(a, b anchor) int { return strings.Compare(a.String()+a.with, b.String()+b.with) })
+	found := map[anchor]bool{}
+	for _, name := range p.files() {
+		if len(anchors) == 0 {
+			break
+		}
+		src, err := os.ReadFile(filepath.Join(p.Dir, name))
+		if err != nil {
+			return nil, err
+		}
+		edits, err := editsAt(src, anchors, found)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", filepath.Join(p.Dir, name), err)
+		}
+		if len(edits) > 0 {
+			files[name] = applyEdits(src, edits)
+		}
+	}
+	for _, a := range anchors {
+		if !found[a] {
+			return nil, fmt.Errorf("%w (package %s has no %s)", b.misfit(p), p.ImportPath, strings.TrimSpace(a.String()+" "+a.calls))
+		}
+	}
+	return files, nil
+}
+
+func anchorsOf(patch *ast.File) (anchors []anchor) {
+	for _, decl := range patch.Decls {
+		switch d := decl.(type) {
+		case *ast.FuncDecl:
+			for _, args := range directives(d.Doc, "redirect") {
+				anchors = append(anchors, anchor{name: args[0], calls: args[1], with: d.Name.Name})
+			}
+			a := anchor{receiver: receiverOf(d), name: d.Name.Name}
+			if !isNew(a.name) && !isNew(a.receiver) && a != (anchor{name: "init"}) {
+				anchors = append(anchors, a)
+			}
+		case *ast.GenDecl:
+			for _, args := range directives(d.Doc, "extends") {
+				anchors = append(anchors, anchor{name: args[0], isStruct: true, with: d.Specs[0].(*ast.TypeSpec).Name.Name})
+			}
+		}
+	}
+	return anchors
+}
+
+func isNew(name string) bool {
+	return strings.HasPrefix(name, "reprise") || strings.HasPrefix(name, "Reprise")
+}
+
+func directives(doc *ast.CommentGroup, verb string) (args [][]string) {
+	if doc == nil {
+		return nil
+	}
+	for _, c := range doc.List {
+		if rest, ok := strings.CutPrefix(c.Text, "//reprise:"+verb+" "); ok {
+			args = append(args, strings.Fields(rest))
+		}
+	}
+	return args
+}
+
+func receiverOf(f *ast.FuncDecl) string {
+	if f.Recv == nil || len(f.Recv.List) == 0 {
+		return ""
+	}
+	for node := range ast.Preorder(f.Recv.List[0].Type) {
+		if name, ok := node.(*ast.Ident); ok {
+			return name.Name
+		}
+	}
+	return ""
+}
+
+func offset(file *ast.File, pos token.Pos) int { return int(pos - file.FileStart) }
+
+// mayHold spares most files of a package from being parsed.
+func (a anchor) mayHold(src []byte) bool {
+	switch {
+	case a.isStruct:
+		return bytes.Contains(src, []byte(a.name+" struct"))
+	case a.receiver != "":
+		return bytes.Contains(src, []byte(a.receiver+") "+a.name+"("))
+	}
+	return bytes.Contains(src, []byte("func "+a.name+"(")) || bytes.Contains(src, []byte("func "+a.name+"["))
+}
+
+// editsAt returns the edits for those anchors that src holds, and marks them found.
+func editsAt(src []byte, anchors []anchor, found map[anchor]bool) (edits []edit, err error) {
+	if !slices.ContainsFunc(anchors, func(a anchor) bool { return a.mayHold(src) }) {
+		return nil, nil
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), "", src, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	for _, decl := range file.Decls {
+		for _, a := range anchors {
+			before := len(edits)
+			switch d := decl.(type) {
+			case *ast.FuncDecl:
+				if !a.isStruct && d.Name.Name == a.name && receiverOf(d) == a.receiver {
+					edits = append(edits, a.editFunc(file, d)...)
+				}
+			case *ast.GenDecl:
+				if a.isStruct {
+					edits = append(edits, a.editStruct(file, src, d)...)
+				}
+			}
+			if len(edits) > before {
+				found[a] = true
+			}
+		}
+	}
+	return edits, nil
+}
+
+func (a anchor) editFunc(file *ast.File, f *ast.FuncDecl) (edits []edit) {
+	rename := func(name *ast.Ident, to string) {
+		edits = append(edits, edit{offset(file, name.Pos()), offset(file, name.End()), to})
+	}
+	if a.calls == "" {
+		rename(f.Name, "unpatched"+strings.ToUpper(a.name[:1])+a.name[1:])
+		return edits
+	}
+	for node := range ast.Preorder(f) {
+		if call, ok := node.(*ast.CallExpr); ok {
+			if name, ok := call.Fun.(*ast.Ident); ok && name.Name == a.calls {
+				rename(name, a.with)
+			}
+		}
+	}
+	return edits
+}
+
+func (a anchor) editStruct(file *ast.File, src []byte, decl *ast.GenDecl) []edit {
+	for _, spec := range decl.Specs {
+		if t, ok := spec.(*ast.TypeSpec); ok && t.Name.Name == a.name {
+			if s, ok := t.Type.(*ast.StructType); ok {
+				at, text := offset(file, s.Fields.Closing), a.with+";"
+				if n := len(s.Fields.List); n > 0 && !bytes.Contains(src[offset(file, s.Fields.List[n-1].End()):at], []byte("\n")) {
+					text = ";" + text
+				}
+				return []edit{{at, at, text}}
+			}
+		}
+	}
+	return nil
+}

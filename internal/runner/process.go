@@ -1,0 +1,136 @@
+// Package runner starts a game, supervises it, and records or replays it.
+package runner
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+const (
+	// ringPatience is the longest that the supervisor sleeps between looks at the ring.
+	ringPatience = 50 * time.Millisecond
+	// A terminal sends Ctrl-C to the game too, so it is passed on only if the
+	// game is still there after a moment; a game that ignores it is killed.
+	interruptAfter = 300 * time.Millisecond
+	killAfter      = 5 * time.Second
+)
+
+// Launch says how to start a game's process.
+type Launch struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer // nil discards
+	Dir            string    // "" is the working folder
+	Env            []string  // added to the environment
+	// Started, if not nil, is told of the process as soon as there is one.
+	Started func(*Process)
+}
+
+// Process is a running game.
+type Process struct {
+	Link *wire.Link // valid until the run has ended
+
+	game    *instrument.Game
+	cmd     *exec.Cmd
+	stderr  tail
+	began   time.Time
+	unmap   func()
+	exited  chan struct{}
+	waitErr error
+	killed  bool // by us, having been asked to stop
+}
+
+// PID returns the game's process id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
+func start(ctx context.Context, game *instrument.Game, launch Launch) (*Process, error) {
+	p := &Process{game: game, cmd: exec.Command(game.Binary), exited: make(chan struct{}), began: time.Now()}
+	p.stderr.next = launch.Stderr
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.Dir = launch.Stdin, launch.Stdout, &p.stderr, launch.Dir
+	p.cmd.Env = append(p.cmd.Environ(), launch.Env...)
+	p.cmd.WaitDelay = time.Second // for a child of the game that holds on to its output
+	if err := p.startLinked(); err != nil {
+		return nil, err
+	}
+	reaped := make(chan struct{})
+	go func() {
+		p.waitErr = p.cmd.Wait()
+		close(reaped)
+	}()
+	go func() {
+		p.stopWhenDone(ctx, reaped)
+		<-reaped
+		p.Link.FromGame.Close()
+		p.Link.ToGame.Close()
+		close(p.exited)
+	}()
+	if launch.Started != nil {
+		launch.Started(p)
+	}
+	return p, nil
+}
+
+func (p *Process) stopWhenDone(ctx context.Context, reaped <-chan struct{}) {
+	select {
+	case <-reaped:
+		return
+	case <-ctx.Done():
+	}
+	for _, step := range []struct {
+		after  time.Duration
+		signal os.Signal
+	}{{interruptAfter, os.Interrupt}, {killAfter, os.Kill}} {
+		select {
+		case <-reaped:
+			return
+		case <-time.After(step.after):
+			p.killed = true
+			_ = p.cmd.Process.Signal(step.signal) // it may have just ended
+		}
+	}
+}
+
+// send writes a record to the game. It fails only when the game has ended.
+func send(w io.Writer, kind wire.Kind, payload []byte) error {
+	_, err := w.Write(wire.AppendRecord(nil, kind, payload))
+	return err
+}
+
+// receive passes take each whole record from the game, until the game has ended
+// or take fails. After that the game's records go nowhere.
+func (p *Process) receive(take func(wire.Record) error) error {
+	defer p.Link.FromGame.Close()
+	records := wire.NewRecordReader(p.Link.FromGame.Reader(ringPatience, p.exited))
+	for {
+		r, err := records.Next()
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil
+		}
+		if err == nil {
+			err = take(r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// wait waits for the game to end, and says how it did.
+func (p *Process) wait() (tape.End, error) {
+	<-p.exited
+	if p.cmd.ProcessState == nil {
+		return tape.End{}, p.waitErr
+	}
+	end := tape.End{Seconds: time.Since(p.began).Seconds(), Status: max(p.cmd.ProcessState.ExitCode(), 0), Signal: signalOf(p.cmd.ProcessState)}
+	if !p.killed {
+		end.Crash = p.diagnose(end)
+	}
+	return end, nil
+}

@@ -1,0 +1,183 @@
+package runner
+
+import (
+	"bufio"
+	"context"
+	"iter"
+	"os"
+	"time"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/outline"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/walk"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// ReplayOptions say how to replay.
+type ReplayOptions struct {
+	Launch
+	To       *wire.Tick
+	Window   bool
+	Speed    float64 // times real time; 0 for as fast as possible
+	NoDraw   bool
+	NoVerify bool
+
+	// The rest is for those who ask more of a replay than whether it repeats.
+
+	// Configure, if not nil, may change what the game is told.
+	Configure func(*wire.Config)
+	// Records, if not nil, is played instead of the tape's own.
+	Records iter.Seq2[wire.Record, error]
+	// Receive, if not nil, is given each record that the game sends. An error
+	// ends the replay.
+	Receive func(wire.Record) error
+}
+
+// Outcome is what happened in a replay. Judge says what it means.
+type Outcome struct {
+	Ticks             wire.Tick // that began
+	Checked, Invented int64     // see wire.Progress
+	End               tape.End
+	Stopped           wire.StopReason // 0 if the game ended by itself
+	// Mismatches has the first and then, perhaps, one that names fields.
+	Mismatches []wire.Mismatch
+	LeftTape   *wire.LeftTape
+	Caveats    []wire.Caveat
+
+	tape    *tape.Tape
+	game    *instrument.Game
+	options ReplayOptions
+}
+
+// Replay runs the game from a tape.
+func Replay(ctx context.Context, game *instrument.Game, t *tape.Tape, o ReplayOptions) (*Outcome, error) {
+	files, err := newFileSource(t, game.ModuleDir)
+	if err != nil {
+		return nil, err
+	}
+	if o.Records == nil {
+		o.Records = t.Records()
+	}
+	if t.Header.Arch == "amd64" && !t.Header.FMA {
+		o.Env = append(o.Env, "GODEBUG="+os.Getenv("GODEBUG")+",cpu.fma=off") // math.Exp and others take the recorded path
+	}
+	config := configFor(game, t, o)
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	p, err := start(running, game, o.Launch)
+	if err != nil {
+		return nil, err
+	}
+	defer p.unmap()
+	fed := make(chan struct{})
+	go func() {
+		defer close(fed)
+		if err := feed(&p.Link.ToGame, config, o, files); err != nil {
+			stop(err)
+		}
+	}()
+	outcome := &Outcome{tape: t, game: game, options: o}
+	if err := p.receive(outcome.take); err != nil {
+		stop(err)
+	}
+	outcome.End, err = p.wait()
+	<-fed
+	if cause := context.Cause(running); cause != nil {
+		return nil, cause
+	}
+	progress := &p.Link.Progress
+	outcome.Ticks, outcome.Checked, outcome.Invented = wire.Tick(progress.Tick.Load()), progress.Checked.Load(), progress.Invented.Load()
+	return outcome, err
+}
+
+func configFor(game *instrument.Game, t *tape.Tape, o ReplayOptions) wire.Config {
+	replay := &wire.ReplayConfig{
+		To: o.To, NoDraw: o.NoDraw, NoVerify: o.NoVerify || t.Header.Walker != walk.Version, Speed: o.Speed,
+		Ending: endingOf(t.End), Started: t.Header.Started.UnixNano(),
+		Sites: t.Sites, Questions: t.Questions, Schema: t.Schema,
+	}
+	if game.ID != t.Header.Build {
+		replay.Sites = outline.NewIndex(game.Sources).Relocate(t.Sites, t.Outlines)
+	}
+	config := wire.Config{
+		Protocol: wire.Protocol, Roots: game.Roots, Seed: t.Header.Seed, Args: t.Header.Args,
+		Window: o.Window, Parallel: t.Header.Parallel, Replay: replay,
+	}
+	if o.Configure != nil {
+		o.Configure(&config)
+	}
+	return config
+}
+
+func endingOf(end *tape.End) wire.Ending {
+	switch {
+	case end == nil, end.Signal != "", end.Crash != nil && end.Crash.Cause == finding.Signal:
+		return wire.EndsCut
+	case end.Crash != nil:
+		return wire.EndsInCrash
+	}
+	return wire.EndsWhole
+}
+
+// feed sends the tape to the game, and returns an error only for a fault of the tape.
+func feed(ring *wire.Ring, config wire.Config, o ReplayOptions, files *fileSource) error {
+	_ = send(ring, wire.KindConfig, wire.Marshal(config)) // a game that has ended refuses the rest too
+	w := bufio.NewWriterSize(ring, 32<<10)
+	pace := newPacer(o)
+	for r, err := range o.Records {
+		if err == nil && r.Kind == wire.KindContent {
+			r.Payload, err = files.fill(r.Payload)
+		}
+		if err != nil {
+			return err
+		}
+		if r.Kind == wire.KindUpdate && pace != nil && w.Flush() == nil {
+			pace()
+		}
+		if _, gone := w.Write(wire.AppendRecord(w.AvailableBuffer(), r.Kind, r.Payload)); gone != nil {
+			break
+		}
+	}
+	_ = send(w, wire.KindTapeEnd, nil)
+	_ = w.Flush()
+	return nil
+}
+
+// newPacer returns what holds a headless replay to its speed, or nil. A window
+// keeps its own pace.
+func newPacer(o ReplayOptions) (waitForTick func()) {
+	if o.Window || o.Speed <= 0 {
+		return nil
+	}
+	next := time.Now()
+	return func() {
+		next = next.Add(time.Duration(float64(time.Second) / 60 / o.Speed))
+		time.Sleep(time.Until(next))
+	}
+}
+
+func (o *Outcome) take(r wire.Record) (err error) {
+	switch r.Kind {
+	case wire.KindMismatch:
+		var m wire.Mismatch
+		m, err = wire.Unmarshal[wire.Mismatch](r.Payload)
+		o.Mismatches = append(o.Mismatches, m)
+	case wire.KindLeftTape:
+		o.LeftTape = new(wire.LeftTape)
+		*o.LeftTape, err = wire.Unmarshal[wire.LeftTape](r.Payload)
+	case wire.KindStopped:
+		var s wire.Stopped
+		s, err = wire.Unmarshal[wire.Stopped](r.Payload)
+		o.Stopped = s.Reason
+	case wire.KindCaveat:
+		var c wire.Caveat
+		c, err = wire.Unmarshal[wire.Caveat](r.Payload)
+		o.Caveats = append(o.Caveats, c)
+	}
+	if err == nil && o.options.Receive != nil {
+		err = o.options.Receive(r)
+	}
+	return err
+}

@@ -1,0 +1,51 @@
+package runner
+
+import (
+	"context"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// repository is what git says of a game's module. With no git, or no
+// repository, it has no revision and no files.
+type repository struct {
+	dir      string
+	revision string
+	changed  map[string]bool // since the revision, by path from dir
+	tracked  func() map[string]bool
+}
+
+func openRepository(ctx context.Context, dir string) *repository {
+	git := func(args ...string) string {
+		out, err := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", dir}, args...)...).Output()
+		if err != nil {
+			return ""
+		}
+		return string(out)
+	}
+	paths := func(args ...string) map[string]bool {
+		set := map[string]bool{}
+		for path := range strings.FieldsFuncSeq(git(args...), func(r rune) bool { return r == 0 }) {
+			set[path] = true
+		}
+		return set
+	}
+	r := &repository{dir: dir, revision: strings.TrimSpace(git("rev-parse", "HEAD"))}
+	if r.revision != "" {
+		r.changed = paths("diff-index", "-z", "--name-only", "--relative", "HEAD")
+		if len(r.changed) > 0 { // the quick look takes a file that was only touched for changed
+			r.changed = paths("diff", "-z", "--name-only", "--relative", "HEAD")
+		}
+	}
+	r.tracked = sync.OnceValue(func() map[string]bool { return paths("ls-files", "-z") })
+	return r
+}
+
+// holds returns the path from the module's root of a file that is as committed.
+func (r *repository) holds(path string) (string, bool) {
+	rel, err := filepath.Rel(r.dir, path)
+	rel = filepath.ToSlash(rel)
+	return rel, err == nil && r.revision != "" && !r.changed[rel] && r.tracked()[rel]
+}
