@@ -44,7 +44,7 @@ func Parse(text string) (Path, error) {
 		if text[at] == '[' {
 			end := CloseOf(text, at)
 			if end < 0 {
-				return fail(at, "this [ is never closed")
+				return fail(at, "this [, or a string in it, is never closed")
 			}
 			step, problem := ParseKey(text[at+1 : end])
 			if problem != "" {
@@ -93,6 +93,8 @@ func CloseOf(text string, open int) int {
 		case '"', '`', '\'':
 			if quoted, err := strconv.QuotedPrefix(text[at:]); err == nil {
 				at += len(quoted) - 1
+			} else if text[at] != '\'' { // ParseKey has better advice for 'orc'
+				return -1
 			}
 		}
 	}

@@ -31,6 +31,7 @@ func TestFaultsHaveAColumn(t *testing.T) {
 		message string
 	}{
 		{"Größe[3", 6, "never closed"},
+		{`Grid[{"a}]`, 5, "never closed"},
 		{"Units[]", 7, "expected an index"},
 		{"Units[0]HP", 9, "expected . or ["},
 		{"Units..HP", 7, "name of a field"},

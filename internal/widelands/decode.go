@@ -47,16 +47,15 @@ func decodeBytes(data []byte, offset int64, old, lost bool) decoder {
 }
 
 func (d *decoder) fill() {
-	if d.r == nil || len(d.data) >= lookahead {
-		return
-	}
-	if d.buffer == nil {
-		d.buffer = make([]byte, 2*lookahead)
-	}
-	kept := copy(d.buffer, d.data)
-	n, err := readFull(d.r, d.buffer[kept:])
-	if d.data = d.buffer[:kept+n]; len(d.data) < len(d.buffer) {
-		d.r, d.err = nil, err
+	for d.r != nil && len(d.data) < lookahead {
+		if len(d.buffer) < 2*lookahead { // it grows, so that a small file costs little
+			d.buffer = make([]byte, max(8*len(d.buffer), 4096))
+		}
+		kept := copy(d.buffer, d.data)
+		n, err := readFull(d.r, d.buffer[kept:])
+		if d.data = d.buffer[:kept+n]; len(d.data) < len(d.buffer) {
+			d.r, d.err = nil, err
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ func scanLog(ctx context.Context, src *source.Source) (*logScanner, error) {
 		return nil, err
 	}
 	s := &logScanner{Closer: r, lines: bufio.NewScanner(interruptible{ctx, r})}
-	s.lines.Buffer(make([]byte, bufio.MaxScanTokenSize), 2*bufio.MaxScanTokenSize)
+	s.lines.Buffer(nil, 2*bufio.MaxScanTokenSize)
 	s.lines.Split(splitLines)
 	return s, nil
 }

@@ -58,8 +58,8 @@ func findParting(a, b *stream) (parting, error) {
 
 // readOn returns start and what follows it, enough for any entry to be whole.
 func (s *stream) readOn(start []byte) []byte {
-	more := make([]byte, lookahead)
-	return slices.Concat(start, more[:s.read(more)])
+	s.fill()
+	return slices.Concat(start, s.data[:min(len(s.data), lookahead)])
 }
 
 // How many entries are shown.
