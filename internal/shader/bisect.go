@@ -34,7 +34,7 @@ type Bisection struct {
 	// Cures lead from the picture back to the first cause.
 	Cures []Cure `json:"cures"`
 	// Cleared are the values and inputs that are no cure.
-	Cleared []string `json:"-"`
+	Cleared []string `json:"cleared,omitempty"`
 	// Good and Bad are the two pictures.
 	Good, Bad *paint.Picture `json:"-"`
 }

@@ -6,6 +6,7 @@
 package kage
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -49,6 +50,12 @@ type Shader struct {
 	Watch []glsl.Token
 }
 
+// output is what the engine hands to desktop OpenGL.
+type output struct {
+	vertex, fragment string
+	texels           bool
+}
+
 // Errors are the compiler's complaints, each at the user's line.
 type Errors []glsl.Error
 
@@ -66,7 +73,9 @@ func Compile(file, src string, line int, expression string) (*Shader, error) {
 	if at := hugeArray(positions, tree); at.IsValid() {
 		return nil, fmt.Errorf("%s:%d: an array is longer than the limit of %d", file, a.line(at), MaxArrayLength)
 	}
-	if _, err := runEngine(src); err != nil {
+	if _, err := runEngine(src); errors.Is(err, errors.ErrUnsupported) {
+		return nil, errors.New("the shader debugger runs only on Linux; use WSL, a container or a virtual machine")
+	} else if err != nil {
 		// For a shader in texels the engine prints the source anew, and loses its lines.
 		if _, inPixels := runEngine(unitLine.ReplaceAllString(src, "") + "\n//kage:unit pixels\n"); inPixels != nil {
 			err = inPixels
@@ -136,4 +145,3 @@ func hugeArray(positions *token.FileSet, tree *ast.File) (at token.Pos) {
 	})
 	return at
 }
-

@@ -4,12 +4,9 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"image/draw"
 	"math"
 
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/basicfont"
-	"golang.org/x/image/math/fixed"
+	"github.com/reprise/reprise/internal/shader/scene"
 )
 
 // Field is one value of a shader at every pixel.
@@ -23,18 +20,18 @@ type Field struct {
 // Summary is what a Field holds.
 type Summary struct {
 	// Min and Max are of the finite numbers, for each component.
-	Min      []float32 `json:"min"`
-	Max      []float32 `json:"max"`
-	Pixels   int       `json:"pixels"` // that have a value
-	NaN      int       `json:"nan"`
-	Infinite int       `json:"infinite"`
+	Min      scene.Numbers `json:"min"`
+	Max      scene.Numbers `json:"max"`
+	Pixels   int           `json:"pixels"` // that have a value
+	NaN      int           `json:"nan"`
+	Infinite int           `json:"infinite"`
 	// FirstBad is the first pixel that is NaN or infinite.
 	FirstBad *[2]int `json:"first_not_finite,omitempty"`
 }
 
 // Summary counts and measures the values.
 func (f *Field) Summary() Summary {
-	s := Summary{Min: make([]float32, f.Width), Max: make([]float32, f.Width)}
+	s := Summary{Min: make(scene.Numbers, f.Width), Max: make(scene.Numbers, f.Width)}
 	var seen [4]bool
 	for i, c := range f.Pix {
 		if !f.Ran[i] {
@@ -51,8 +48,8 @@ func (f *Field) Summary() Summary {
 				s.FirstBad = &[2]int{at.X, at.Y}
 			}
 		}
-		for k, v := range c[:f.Width] {
-			switch {
+		for k := range f.Width {
+			switch v := float64(c[k]); {
 			case v-v != 0:
 			case seen[k]:
 				s.Min[k], s.Max[k] = min(s.Min[k], v), max(s.Max[k], v)
@@ -75,7 +72,7 @@ type scale struct {
 func scaleOf(s Summary) scale {
 	sc := scale{low: math.Inf(1), high: math.Inf(-1), top: 255}
 	for k := range min(len(s.Min), 3) {
-		sc.low, sc.high = min(sc.low, float64(s.Min[k])), max(sc.high, float64(s.Max[k]))
+		sc.low, sc.high = min(sc.low, s.Min[k]), max(sc.high, s.Max[k])
 	}
 	const slack = 1.0001
 	switch {
@@ -131,14 +128,6 @@ func (f *Field) Image(zoom int) *image.NRGBA {
 	return withLegend(Zoom(values, zoom), f.legend(s, sc))
 }
 
-// entry is a line of a legend: a swatch, which may be nil, and text.
-type entry struct {
-	swatch func(x, y int) color.NRGBA
-	text   string
-}
-
-const swatchWidth, lineHeight, margin = 48, 16, 6
-
 func (f *Field) legend(s Summary, sc scale) []entry {
 	entries := []entry{{text: f.Title}}
 	if s.Pixels > s.NaN+s.Infinite {
@@ -169,32 +158,4 @@ func (f *Field) legend(s Summary, sc scale) []entry {
 		entries = append(entries, entry{hatch, fmt.Sprint("did not run: ", idle, " px")})
 	}
 	return entries
-}
-
-func withLegend(picture *image.NRGBA, entries []entry) *image.NRGBA {
-	const longest = 100 // letters
-	face, size := basicfont.Face7x13, picture.Rect.Size()
-	indent := func(e entry) int {
-		if e.swatch == nil {
-			return margin
-		}
-		return swatchWidth + 2*margin
-	}
-	width := size.X
-	for _, e := range entries {
-		width = max(width, indent(e)+min(len(e.text), longest)*face.Advance+margin)
-	}
-	out := image.NewNRGBA(image.Rect(0, 0, width, size.Y+len(entries)*lineHeight+2*margin))
-	draw.Draw(out, out.Rect, image.NewUniform(color.Gray{236}), image.Point{}, draw.Src)
-	draw.Draw(out, picture.Rect, picture, image.Point{}, draw.Src)
-	for i, e := range entries {
-		top := size.Y + margin + i*lineHeight
-		for n := 0; e.swatch != nil && n < swatchWidth*face.Height; n++ {
-			x, y := n%swatchWidth, n/swatchWidth
-			out.SetNRGBA(margin+x, top+y, e.swatch(x, y))
-		}
-		pen := font.Drawer{Dst: out, Src: image.Black, Face: face, Dot: fixed.P(indent(e), top+face.Ascent)}
-		pen.DrawString(e.text)
-	}
-	return out
 }

@@ -65,10 +65,20 @@ func (n Numbers) MarshalJSON() ([]byte, error) {
 }
 
 // String gives a number alone, and several in parentheses.
-func (n Numbers) String() string {
+func (n Numbers) String() string { return n.spell(Format) }
+
+// Brief is String with three digits, and a dash for no value.
+func (n Numbers) Brief() string {
+	if n == nil {
+		return "-"
+	}
+	return n.spell(func(v float64) string { return strconv.FormatFloat(v, 'g', 3, 32) })
+}
+
+func (n Numbers) spell(format func(float64) string) string {
 	words := make([]string, len(n))
 	for i, v := range n {
-		words[i] = Format(v)
+		words[i] = format(v)
 	}
 	if len(words) == 1 {
 		return words[0]

@@ -16,12 +16,6 @@ func compileShader(src []byte) (program unsafe.Pointer, unit int, err error)
 //go:linkname writeGLSL github.com/hajimehoshi/ebiten/v2/internal/shaderir/glsl.Compile
 func writeGLSL(program unsafe.Pointer, version int) (vertex, fragment string)
 
-// output is what the engine hands to desktop OpenGL.
-type output struct {
-	vertex, fragment string
-	texels           bool
-}
-
 func runEngine(src string) (out output, err error) {
 	const unitTexels, desktop = 0, 0
 	defer func() {
