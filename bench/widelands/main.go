@@ -92,7 +92,7 @@ func writeStream(name string, size int, lastValue uint32) error {
 
 type cost struct {
 	cpu, wall time.Duration
-	peak      int64 // bytes
+	peak      int // bytes
 }
 
 func measure(command []string) (cost, error) {
@@ -102,5 +102,5 @@ func measure(command []string) (cost, error) {
 		return cost{}, errors.Join(fmt.Errorf("%s found no difference: %s", command[0], output), err)
 	}
 	s := cmd.ProcessState
-	return cost{s.UserTime() + s.SystemTime(), time.Since(start), int64(s.SysUsage().(*syscall.Rusage).Maxrss) << 10}, nil
+	return cost{s.UserTime() + s.SystemTime(), time.Since(start), int(s.SysUsage().(*syscall.Rusage).Maxrss) << 10}, nil
 }

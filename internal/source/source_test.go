@@ -18,7 +18,7 @@ import (
 func gzipped(data string) string {
 	var b bytes.Buffer
 	w := gzip.NewWriter(&b)
-	io.WriteString(w, data)
+	_, _ = io.WriteString(w, data)
 	w.Close()
 	return b.String()
 }
@@ -34,7 +34,7 @@ func zipped(members ...string) string {
 	w := zip.NewWriter(&b)
 	for m := range slices.Chunk(members, 2) {
 		f, _ := w.Create(m[0])
-		io.WriteString(f, m[1])
+		_, _ = io.WriteString(f, m[1])
 	}
 	w.Close()
 	return b.String()
@@ -133,13 +133,13 @@ func TestTextLosesItsByteOrderMark(t *testing.T) {
 
 func TestBadFilesAreNamedWithTheirCause(t *testing.T) {
 	noise := make([]byte, 3*HeadSize)
-	rand.NewChaCha8([32]byte{}).Read(noise)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	cut := func(s string) string { return s[:len(s)-100] }
 	flipped := []byte(gzipped(string(noise)))
 	flipped[len(flipped)-100] ^= 1
 	var bomb bytes.Buffer
 	w := zip.NewWriter(&bomb)
-	w.CreateRaw(&zip.FileHeader{Name: "big", Method: zip.Deflate, UncompressedSize64: MaxUnpacked + 1})
+	_, _ = w.CreateRaw(&zip.FileHeader{Name: "big", Method: zip.Deflate, UncompressedSize64: MaxUnpacked + 1})
 	w.Close()
 	for _, c := range []struct{ data, want string }{
 		{"", "is empty"},

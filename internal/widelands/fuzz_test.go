@@ -22,9 +22,9 @@ func fuzzReader(f *testing.F, seeds ...[]byte) {
 		if info, _, err := Describe(context.Background(), src); err == nil {
 			info.WriteText(io.Discard)
 		}
-		dump(data, Filter{})
-		diff(seeds[0], data)
-		diff(data, seeds[0])
+		_, _, _ = dump(data, Filter{})
+		_, _ = diff(seeds[0], data)
+		_, _ = diff(data, seeds[0])
 		if c, err := diff(data, data); err == nil && len(c.Findings) > 0 {
 			t.Errorf("it differs from itself: %s", c.Findings[0].Message)
 		}

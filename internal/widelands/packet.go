@@ -153,7 +153,8 @@ func (r *replay) fit(data []byte) fit {
 	if last == noTime {
 		last = r.setup.Start
 	}
-	loose, exact := true, last <= time && time <= last+hashInterval
+	var loose bool
+	exact := last <= time && time <= last+hashInterval
 	switch kind {
 	case hashPacket:
 		loose, exact = time > r.lastHash(), time == last+hashInterval

@@ -112,7 +112,7 @@ func zipped(members map[string][]byte) []byte {
 	archive := zip.NewWriter(&b)
 	for name, data := range members {
 		f, _ := archive.Create(name)
-		f.Write(data)
+		_, _ = f.Write(data)
 	}
 	archive.Close()
 	return b.Bytes()
