@@ -18,6 +18,7 @@ import (
 func formatTable(out *output) []*format {
 	return []*format{
 		// One line a format.
+		tapeFormat(out),
 		zeroADFormat(out),
 		widelandsFormat(out),
 	}

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/reprise/reprise/internal/runner"
 )
 
 // Status is an exit status.
@@ -28,7 +30,7 @@ func Main(args []string, stdout, stderr io.Writer) Status {
 	defer stop()
 	out := &output{stdout: stdout, stderr: stderr}
 	root := newRoot(out)
-	root.SetArgs(args)
+	root.SetArgs(withGoFlagsDoubled(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
@@ -45,12 +47,16 @@ func newRoot(out *output) *cobra.Command {
 
 Exit status: 0 done, nothing wrong; 1 done, with a finding; 2 could not do the
 job, or could not tell.`,
+		Version:       runner.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVar(&out.json, "json", false, "print one JSON object on stdout, and nothing else")
 	root.AddCommand(
 		// One line a command.
+		newDemo(out),
+		newRecord(out),
+		newDoctor(out),
 		newInfo(out),
 		newDiff(out),
 		newDump(out),

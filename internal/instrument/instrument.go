@@ -22,6 +22,8 @@ const keptBuilds = 24
 type Target struct {
 	// Game is a main package, as for go run.
 	Game string
+	// ImportPathOnly says that Game never names a folder.
+	ImportPathOnly bool
 	// Dir is where Game is looked for; "" is the working folder.
 	Dir           string
 	Tags, LDFlags string

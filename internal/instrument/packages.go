@@ -84,6 +84,9 @@ func (b *build) load(ctx context.Context) error {
 	both.Go(func() error { return b.tool.readEnv(ctx) })
 	both.Go(func() (err error) {
 		args := append([]string{"list", "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,Imports,Module,Error"}, b.selection()...)
+		if b.ImportPathOnly && strings.Contains(os.Getenv("GOFLAGS"), "-mod=mod") {
+			args = append(args, "-mod=readonly") // or the go command would fetch whatever is named
+		}
 		listed, err = b.tool.run(ctx, slices.Concat(args, []string{"--", pattern}, recorderImports)...)
 		return err
 	})
@@ -121,6 +124,7 @@ func (b *build) locate() (pattern string, err error) {
 		path = filepath.Join(dir, path)
 	}
 	switch info, err := os.Stat(path); {
+	case b.ImportPathOnly:
 	case err == nil && info.IsDir():
 		b.tool.dir, pattern = path, "."
 	case err == nil && strings.HasSuffix(path, ".go"):

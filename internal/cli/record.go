@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/script"
+	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// playFlags say who plays a game, and for how long.
+type playFlags struct {
+	cmd    *cobra.Command
+	monkey uint64
+	script string
+	ticks  int64
+}
+
+func addPlayFlags(cmd *cobra.Command) *playFlags {
+	p := &playFlags{cmd: cmd}
+	cmd.Flags().Uint64Var(&p.monkey, "monkey", 0, "make up plausible play from this `seed`")
+	cmd.Flags().StringVar(&p.script, "script", "", "take the input from this `file`; a monkey plays on after it")
+	cmd.Flags().Int64Var(&p.ticks, "ticks", 0, "end after this `number` of ticks")
+	return p
+}
+
+// config reads the script. With nobody to play on, a run ends where its script does.
+func (p *playFlags) config(headless bool) (config wire.RecordConfig, err error) {
+	if config.Ticks = wire.Tick(p.ticks); p.ticks < 1 && p.cmd.Flags().Changed("ticks") {
+		return config, fmt.Errorf("--ticks must be 1 or more, but got %d", p.ticks)
+	}
+	if p.cmd.Flags().Changed("monkey") {
+		config.Monkey = &p.monkey
+	}
+	if p.script == "" {
+		return config, nil
+	}
+	s, err := script.Load(p.script)
+	if err != nil {
+		return config, err
+	}
+	if config.Script = s.Events; config.Ticks == 0 && (s.HasEnd || headless && config.Monkey == nil) {
+		config.Ticks = max(s.End, 1)
+	}
+	return config, nil
+}
+
+// recordResult is the JSON of record.
+type recordResult struct {
+	finding.Report
+	Tape  string    `json:"tape"`
+	Ticks wire.Tick `json:"ticks"`
+	Bytes int64     `json:"bytes"`
+}
+
+func newRecord(out *output) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "record GAME [-- ARGS]",
+		Short: "Run a game and record it",
+		Long: `Run a game and record it. GAME is a main package, as for go run; nothing in its
+folder changes. The tape is run.tape, or run-2.tape and so on if that exists.`,
+		Example: "  reprise record .\n  reprise record --headless --monkey 1 --ticks 3000 -o monkey.tape ./cmd/game -- -level 3",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				args = args[:dash]
+			}
+			return wantArgs(1, 1)(cmd, args)
+		},
+	}
+	build, play := &gameFlags{out: out}, addPlayFlags(cmd)
+	build.addForGame(cmd.Flags())
+	var options runner.RecordOptions
+	path := cmd.Flags().StringP("output", "o", "", "write the `tape` here, even if the file exists")
+	cmd.Flags().BoolVar(&options.Headless, "headless", false, "run with no window, as fast as possible")
+	cmd.Flags().BoolVar(&options.Parallel, "parallel", false, "let goroutines run side by side; only the main one is then recorded")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if options.RecordConfig, err = play.config(options.Headless); err != nil {
+			return err
+		}
+		if !options.Headless && !hasDisplay() {
+			return errors.New("there is no display to open a window on (DISPLAY is not set); record with --headless, and --monkey or --script to play")
+		}
+		game, err := instrument.Build(cmd.Context(), build.target(args[0]))
+		if err != nil {
+			return err
+		}
+		options.Args, options.Launch = args[1:], out.launch()
+		options.Stdin = cmd.InOrStdin()
+		result, err := record(cmd.Context(), out, game, *path, options)
+		if err != nil {
+			return err
+		}
+		return out.verdict(out.stderr, result, func(io.Writer) {
+			out.sayf("recorded %s to %s (%s)", term.Count(result.Ticks, "tick"), result.Tape, byteSize(result.Bytes))
+		})
+	}
+	return cmd
+}
+
+func record(ctx context.Context, out *output, game *instrument.Game, path string, options runner.RecordOptions) (*recordResult, error) {
+	file, err := createTape(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	options.Stopped = func(err error) { out.sayf("recording has stopped, and the game plays on: %v", err) }
+	recording, err := runner.Record(ctx, game, file, options)
+	if err != nil {
+		return nil, err
+	}
+	result := &recordResult{Tape: file.Name(), Ticks: recording.Ticks}
+	result.Bytes, _ = file.Seek(0, io.SeekCurrent) // a pipe has no size
+	if crash := recording.End.Crash; crash != nil {
+		if options.Parallel {
+			crash.Remedy = "if this comes only with --parallel, a race is likely: add --race to find it"
+		}
+		result.Add(*crash)
+	}
+	for _, c := range recording.Caveats {
+		result.Notes = append(result.Notes, runner.CaveatNote(c))
+	}
+	return result, file.Close()
+}
+
+// createTape overwrites only a file that has been named.
+func createTape(path string) (*os.File, error) {
+	if path != "" {
+		return os.Create(path)
+	}
+	for n, name := 2, "run.tape"; ; n++ {
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+		name = fmt.Sprintf("run-%d.tape", n)
+	}
+}
+
+func byteSize(n int64) string {
+	switch {
+	case n < 1000:
+		return term.Count(n, "byte")
+	case n < 1000*1000:
+		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/script"
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// tapes is the format of reprise's own recordings, with the flags of one command.
+type tapes struct {
+	out *output
+	gameFlags
+	replayFlags tapeReplayFlags
+}
+
+func tapeFormat(out *output) *format {
+	f := &tapes{out: out, gameFlags: gameFlags{out: out}}
+	return &format{
+		name:      "tapes",
+		recognise: func(src *source.Source) bool { return tape.Is(src.Head()) },
+		flags:     f.addFlags,
+		info:      f.info,
+		dump:      f.dump,
+		replay:    f.replay,
+	}
+}
+
+func (f *tapes) addFlags(command string, flags *pflag.FlagSet) {
+	if command != "info" {
+		f.addForTape(flags)
+	}
+	if command == "replay" {
+		f.replayFlags.add(flags)
+	}
+}
+
+// openTape opens a tape that may have come packed. The caller closes it.
+func openTape(src *source.Source) (*tape.Tape, error) {
+	if path := src.Path(); path != "" {
+		return tape.Open(path)
+	}
+	data, err := src.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	return tape.Read(src.Name, bytes.NewReader(data), int64(len(data)))
+}
+
+// dump prints the input as a script.
+func (f *tapes) dump(_ context.Context, src *source.Source, span timeline.Span) error {
+	t, err := openTape(src)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	var result struct {
+		finding.Report
+		Script []string `json:"script"`
+	}
+	w := bufio.NewWriter(f.out.stdout)
+	emit := func(line string) {
+		if f.out.json {
+			result.Script = append(result.Script, line)
+		} else {
+			fmt.Fprintln(w, line)
+		}
+	}
+	for e, err := range t.Events() {
+		if err != nil {
+			return err
+		}
+		if tick := timeline.Tick(e.Tick); tick >= span.From && tick <= span.To {
+			emit(script.Line(e))
+		}
+	}
+	emit(fmt.Sprintf("%d end", min(timeline.Tick(t.Ticks), span.To)))
+	if err := w.Flush(); err != nil {
+		return err
+	}
+	return f.out.answer(io.Discard, &result, nil)
+}

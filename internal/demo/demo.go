@@ -1,0 +1,55 @@
+// Package demo unpacks the example games, so that they can be built with no checkout.
+package demo
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/reprise/reprise/internal/cache"
+)
+
+// keptVersions is how many versions of the examples the cache keeps.
+const keptVersions = 3
+
+// Sources is a module that holds the examples. The root package sets it.
+var Sources fs.FS
+
+// Unpack returns the folder of a module that holds the examples.
+func Unpack(ctx context.Context) (string, error) {
+	var all []byte
+	err := fs.WalkDir(Sources, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(Sources, name)
+		all = append(append(all, name...), data...)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	dir, err := cache.Dir("demo", cache.Key(all))
+	if err != nil {
+		return "", err
+	}
+	unlock, err := cache.Lock(ctx, dir)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	cache.Touch(dir)
+	defer cache.Prune(filepath.Dir(dir), keptVersions)
+	module, partial := filepath.Join(dir, "module"), filepath.Join(dir, "partial")
+	if _, err := os.Stat(module); err == nil {
+		return module, nil
+	}
+	if err := os.RemoveAll(partial); err != nil {
+		return "", err
+	}
+	if err := os.CopyFS(partial, Sources); err != nil {
+		return "", err
+	}
+	return module, os.Rename(partial, module)
+}
