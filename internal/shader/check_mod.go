@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -44,10 +45,36 @@ func (d *Debugger) checkMod(ctx context.Context, tree *mod.Tree, o CheckOptions,
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	all := &Checked{}
 	for _, c := range results {
-		into.merge(c, "")
+		all.merge(c, "")
 	}
+	all.Findings, all.Notes = gathered(all.Findings), gathered(all.Notes)
+	// What needs no define at all comes first, then what the mod itself asks for, then what is latent.
+	urgency := func(f finding.Finding) int {
+		if len(f.Defines) > 0 && !strings.Contains(strings.Join(f.Details, " "), asksForThat) {
+			return 2
+		}
+		return min(len(f.Defines), 1)
+	}
+	slices.SortStableFunc(all.Findings, func(a, b finding.Finding) int { return urgency(a) - urgency(b) })
+	into.merge(all, "")
 	return nil
+}
+
+// gathered makes one of the findings that programs have in common.
+func gathered(all []finding.Finding) (distinct []finding.Finding) {
+	for _, f := range all {
+		i := slices.IndexFunc(distinct, func(g finding.Finding) bool {
+			return g.File == f.File && g.Line == f.Line && g.Message == f.Message && reflect.DeepEqual(g.Defines, f.Defines)
+		})
+		if i < 0 {
+			distinct = append(distinct, f)
+		} else if n := len(f.Details); n > 0 {
+			distinct[i].Details = append(distinct[i].Details, f.Details[n-1])
+		}
+	}
+	return distinct
 }
 
 func (d *Debugger) checkProgram(ctx context.Context, tree *mod.Tree, p mod.Program, o CheckOptions) (*Checked, error) {
@@ -59,7 +86,7 @@ func (d *Debugger) checkProgram(ctx context.Context, tree *mod.Tree, p mod.Progr
 		debugger: d, extensions: info.Extensions, files: &glsl.Files{Read: tree.Read, Resolve: mod.Resolve},
 		names: stages[string]{p.Vertex, p.Fragment}, fixed: p.Defines,
 		inspect: func(units stages[*glsl.Unit], defines glsl.Defines) []fault {
-			return unfedStreams(p, units[glsl.Vertex], defines)
+			return unfedStreams(p, units, defines)
 		},
 	}
 	maps.Copy(f.fixed, d.Defines)
@@ -76,13 +103,25 @@ func (d *Debugger) checkProgram(ctx context.Context, tree *mod.Tree, p mod.Progr
 			f.toggles = append(f.toggles, newToggle(name, knownValues(p, name), f.survey))
 		}
 	}
+	// A name that only code uses, such as an array's length, has the value that the mod gives it.
+	for name := range f.survey.InCode {
+		_, fixed := f.fixed[name]
+		if known := knownValues(p, name); known != nil && !fixed && len(f.survey.Tested[name]) == 0 {
+			f.fixed[name] = known[0]
+		}
+	}
 	s := newSweep(f)
 	coverage, err := s.run(ctx, p.File, o.Permutations)
 	c := &Checked{Report: s.report, Coverage: []Coverage{coverage}, Shaders: 1}
 	for i := range c.Findings {
 		f := &c.Findings[i]
 		f.Path = p.File
-		f.Details = append(f.Details, "in program "+p.File+askedBy(p, f.Defines))
+		f.Details = append(f.Details, "in "+p.File+askedBy(p, f.Defines))
+	}
+	for i, n := range c.Notes {
+		if n.Name != "" && !s.excused[n.Name] {
+			c.Notes[i].Details = append(n.Details, "in "+p.File)
+		}
 	}
 	return c, err
 }
@@ -97,10 +136,15 @@ func knownValues(p mod.Program, name string) []string {
 	return nil
 }
 
+const asksForThat = " asks for that"
+
 // askedBy says whether the mod's own files give the defines that a fault needs.
 func askedBy(p mod.Program, needs map[string]*string) string {
 	if len(needs) == 0 {
 		return ""
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Values(needs)), func(value *string) bool { return value != nil }) {
+		return "; harmless if the engine or a material always defines one of them"
 	}
 	for _, use := range p.Uses {
 		gives := true
@@ -108,28 +152,39 @@ func askedBy(p mod.Program, needs map[string]*string) string {
 			gives = gives && (value != nil) == (cmp.Or(use.Defines[name], "0") != "0")
 		}
 		if gives {
-			return "; " + use.File + " asks for that, unless the engine's own defines prevent it"
+			return "; " + use.File + asksForThat
 		}
 	}
-	return "; no material or effect asks for that, so it is latent unless the engine does"
+	return "; latent, unless the engine adds what no material or effect gives"
 }
 
-// unfedStreams finds the attributes that a permutation reads and its program has no stream for.
-func unfedStreams(p mod.Program, vertex *glsl.Unit, defines glsl.Defines) (found []fault) {
+// unfedStreams finds the attributes that a permutation reads and its program
+// has no stream for. One that cannot reach the picture is only a note.
+func unfedStreams(p mod.Program, units stages[*glsl.Unit], defines glsl.Defines) (found []fault) {
+	vertex, fragment := units[glsl.Vertex], units[glsl.Fragment]
 	for _, v := range attributesRead(vertex) {
-		why, fed := "no stream feeds it", false
+		why, fed := "no stream feeds it", strings.HasPrefix(v.Name, "gl_")
 		for _, s := range p.Streams {
 			if s.Attribute == v.Name {
 				holds, _ := glsl.Holds(cmp.Or(s.If, "1"), defines) // checkProgram has tried each
 				why, fed = fmt.Sprintf("its stream is there only if %s", s.If), fed || holds
 			}
 		}
-		if read := vertex.Reads(v)[0].Pos; !fed && !strings.HasPrefix(v.Name, "gl_") {
-			found = append(found, fault{key: "attribute " + v.Name, Finding: finding.Finding{
-				Kind: finding.ShaderUnfed, File: read.File, Line: read.Line, Name: v.Name,
-				Message: fmt.Sprintf("attribute %s is read, but %s", v.Name, why),
-			}})
+		if fed {
+			continue
 		}
+		read := vertex.Reads(v)[0].Pos
+		f := fault{key: "attribute " + v.Name, Finding: finding.Finding{
+			Kind: finding.ShaderUnfed, File: read.File, Line: read.Line, Name: v.Name,
+			Message: fmt.Sprintf("attribute %s is read, but %s", v.Name, why),
+		}}
+		outputs, branches := vertex.Influences(v)
+		if !branches && !slices.ContainsFunc(outputs, func(out *glsl.Variable) bool {
+			return out.Builtin || len(fragment.Reads(fragment.Global(out.GLName()))) > 0
+		}) {
+			f.key, f.Kind, f.Message = "idle "+f.key, "", f.Message+"; it goes only to varyings that the fragment shader does not read"
+		}
+		found = append(found, f)
 	}
 	return found
 }

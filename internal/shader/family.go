@@ -18,13 +18,14 @@ import (
 // fault is a finding with a key by which other permutations know it again.
 type fault struct {
 	finding.Finding
-	key string
+	key   string
+	stage glsl.Stage // of a compile error
 }
 
 func (f fault) pos() glsl.Pos { return glsl.Pos{File: f.File, Line: f.Line} }
 
 func buildFault(e glsl.Error) fault {
-	f := fault{key: e.Pos.String(), Finding: finding.Finding{
+	f := fault{key: e.Error(), Finding: finding.Finding{
 		Kind: finding.ShaderCompile, File: e.Pos.File, Line: e.Pos.Line, Message: e.Message, Name: subjectOf(e.Message),
 	}}
 	// The line of a link error is only where the name happens to be read first.
@@ -174,7 +175,11 @@ func (f *family) try(ctx context.Context, row permute.Row, build bool) *outcome 
 			if strings.HasPrefix(e.Message, linkPrefix) {
 				at = linking
 			}
-			o.add(at, buildFault(e))
+			fault := buildFault(e)
+			if !slices.Contains(sources[glsl.Vertex].Files, e.Pos.File) {
+				fault.stage = glsl.Fragment
+			}
+			o.add(at, fault)
 			o.reached = min(o.reached, at)
 		}
 	}
@@ -217,6 +222,10 @@ func (f *family) needs(ctx context.Context, row permute.Row, of fault, found ste
 		o := f.try(ctx, trial, found < inspecting)
 		if _, present := o.steps[of.key]; present {
 			return permute.Present
+		}
+		// Only the first error on a line is kept.
+		if found == compiling && slices.ContainsFunc(o.faults, func(other fault) bool { return other.pos() == of.pos() }) {
+			return permute.Hidden
 		}
 		leftOut := o.skipped[glsl.Vertex][of.pos()] || o.skipped[glsl.Fragment][of.pos()]
 		// Preprocessing and parsing stop at their first error; the later steps list them all.

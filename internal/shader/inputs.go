@@ -236,7 +236,7 @@ func (dr *Draw) confirmMissing(ctx context.Context, picture *paint.Picture, m mi
 func (dr *Draw) checkInputs(ctx context.Context, picture *paint.Picture) ([]finding.Finding, error) {
 	var found []fault
 	for _, m := range dr.missing() {
-		f := fault{dr.describeMissing(m), m.key()}
+		f := fault{Finding: dr.describeMissing(m), key: m.key()}
 		f.Details = append(f.Details, "other values for it did not change this picture")
 		other, d, err := dr.dependsOn(ctx, picture, m)
 		if other != nil {

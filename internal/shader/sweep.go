@@ -46,14 +46,15 @@ func (c Coverage) String() string {
 type sweep struct {
 	*family
 	report   finding.Report
-	known    map[string]bool
+	known    map[string]bool    // the faults that have been reported
+	own      map[string]bool    // those of them that the scene has as it is
 	excused  map[string]bool    // toggles that a note is about
 	blockers [][]permute.Choice // what stops a permutation from building
 	tried    int
 }
 
 func newSweep(f *family) *sweep {
-	return &sweep{family: f, known: map[string]bool{}, excused: map[string]bool{}}
+	return &sweep{family: f, known: map[string]bool{}, own: map[string]bool{}, excused: map[string]bool{}}
 }
 
 // visit reports the faults of a permutation that are new. With real, its
@@ -61,8 +62,17 @@ func newSweep(f *family) *sweep {
 func (s *sweep) visit(ctx context.Context, row permute.Row, real bool) *outcome {
 	s.tried++
 	o := s.try(ctx, row, true)
+	var stopped stages[bool]
 	for _, f := range o.faults {
 		at := o.steps[f.key]
+		s.own[f.key] = s.own[f.key] || real
+		// Across many permutations, the errors that follow from a first would drown the rest.
+		if at < linking && !s.own[f.key] {
+			if stopped[f.stage] {
+				continue
+			}
+			stopped[f.stage] = true
+		}
 		if s.known[f.key] && (at >= linking || s.blocked(row)) {
 			continue
 		}
@@ -86,7 +96,11 @@ func (s *sweep) visit(ctx context.Context, row permute.Row, real bool) *outcome 
 			f = s.plainest(ctx, f, needs)
 		}
 		s.label(&f.Finding, needs)
-		s.report.Add(f.Finding)
+		if f.Kind == "" {
+			s.report.Notes = append(s.report.Notes, f.Finding)
+		} else {
+			s.report.Add(f.Finding)
+		}
 	}
 	return o
 }

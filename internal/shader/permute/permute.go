@@ -149,22 +149,23 @@ func (s Space) Needs(row Row, judge func(Row) Verdict) (needs []Choice) {
 		}
 		return seen
 	}
+	for i, v := range row {
+		needs = append(needs, Choice{i, v})
+	}
 	// Those that are on go first, so that the later trials are small programs.
-	for _, on := range []bool{true, false} {
-		for i, n := range s {
-			if row[i] != 0 != on {
-				continue
+	slices.SortStableFunc(needs, func(a, b Choice) int { return min(b.Value, 1) - min(a.Value, 1) })
+	// A switch may be needed only while another is on, so what is left is tried again.
+	for before := len(needs) + 1; len(needs) < before; {
+		before = len(needs)
+		needs = slices.DeleteFunc(needs, func(c Choice) bool {
+			for v := range s[c.Switch] {
+				if v != c.Value && !survives(c.Switch, v) {
+					return false
+				}
 			}
-			free := true
-			for v := 0; v < n && free; v++ {
-				free = v == row[i] || survives(i, v)
-			}
-			if free {
-				dropped = append(dropped, i)
-			} else {
-				needs = append(needs, Choice{i, row[i]})
-			}
-		}
+			dropped = append(dropped, c.Switch)
+			return true
+		})
 	}
 	return needs
 }

@@ -1,0 +1,63 @@
+package shader_test
+
+import (
+	"errors"
+	"fmt"
+	"image/color"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/reprise/reprise/internal/shader"
+	"github.com/reprise/reprise/internal/shader/gl"
+)
+
+func TestBadInput(t *testing.T) {
+	good := quad("#version 120\n#include \"a.h\"\nuniform vec3 tint;\nuniform sampler2D tex;\nvoid main() {\ngl_FragColor = vec4(tint, 1);\n}",
+		`"uniforms": {"tint": [1, 1, 1]}, "textures": {"tex": "t.png"},`)
+	good["a.h"], good["b.h"], good["t.png"] = "// a", `#include "a.h"`, pngOf(t, color.NRGBA{})
+	deep := good.with(t, "a.h", "// a", `#include "0.h"`)
+	for i := range 40 {
+		deep[fmt.Sprint(i, ".h")] = fmt.Sprintf(`#include "%d.h"`, i+1)
+	}
+	sceneWith := func(old, text string) files { return good.with(t, "scene.json", old, text) }
+	for message, f := range map[string]files{
+		"include cycle: a.h includes b.h includes a.h":            good.with(t, "a.h", "// a", `#include "b.h"`),
+		`a.frag:2: cannot include "c.h"`:                          good.with(t, "a.frag", "a.h", "c.h"),
+		"includes nest more than 32 deep":                         deep,
+		"u.png: file does not exist":                              sceneWith("t.png", "u.png"),
+		"a.h is not a PNG":                                        sceneWith("t.png", "a.h"),
+		"b.frag: file does not exist":                             sceneWith("a.frag", "b.frag"),
+		"tint has 2 numbers, but needs 3: a.frag:3 declares vec3": sceneWith("[1, 1, 1]", "[1, 1]"),
+		`"uniforms": tint: expected a number`:                     sceneWith("[1, 1, 1]", `"red"`),
+		`unknown key "unifroms"; did you mean "uniforms"?`:        sceneWith("uniforms", "unifroms"),
+		"scene.json:2: a scene is JSON":                           sceneWith(`"size"`, "\n// note\n\"size\""),
+		"the limit of 4096":                                       sceneWith("[8, 8]", "[8, 100000]"),
+		`"size": expected a list of two whole numbers`:            sceneWith("[8, 8]", "[8]"),
+		"p has 1 numbers for vertex 1, but 2":                     sceneWith("[1,-1]", "[1]"),
+		"5 vertices are not a list of triangles":                  sceneWith("[1,-1],", ""),
+		`"indices" names vertex 6`:                                sceneWith(`"size"`, `"indices": [0, 1, 6], "size"`),
+		"a.frag:6: a loop was stopped for pixel":                  good.with(t, "a.frag", "gl_FragColor", "float s = 0.0; while (tint.x > 0.0) s += 1.0;\ngl_FragColor"),
+		"a.vert:5: a loop was stopped for a vertex":               good.with(t, "a.vert", "uv = ", "for (;;) {} uv = "),
+	} {
+		_, err := debugger.Check(t.Context(), []string{f.scene(t)}, shader.CheckOptions{})
+		wantError(t, err, message)
+	}
+	c := sceneWith(`"tint"`, `"tnit"`).check(t)
+	if wantFindings(t, c.Findings, "shader-unset a.frag:6 tint"); len(c.Notes) != 1 || !strings.Contains(c.Notes[0].Message, `did you mean "tint"`) {
+		t.Errorf("notes are %+v", c.Notes)
+	}
+}
+
+func TestSlowShaderIsStopped(t *testing.T) {
+	f := quad("#version 120\nvarying vec2 uv;\nvoid main() {\nfloat s = uv.x;\nfor (int i = 0; i < 50000; i++) s = sin(s + 1.0);\ngl_FragColor = vec4(s);\n}", "")
+	dr := f.with(t, "scene.json", "[8, 8]", "[2048, 2048]").open(t)
+	debugger.Timeout = 500 * time.Millisecond
+	_, err := dr.Render(t.Context())
+	if debugger.Timeout = 0; !errors.Is(err, gl.ErrTimeout) {
+		t.Fatalf("got %v, want a timeout", err)
+	}
+	if _, err := f.open(t).Render(t.Context()); err != nil {
+		t.Errorf("after a timeout: %v", err)
+	}
+}

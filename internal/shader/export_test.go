@@ -1,0 +1,25 @@
+package shader
+
+import (
+	"context"
+
+	"github.com/reprise/reprise/internal/shader/glsl"
+	"github.com/reprise/reprise/internal/shader/paint"
+)
+
+// EveryPicture draws the scene as it is, and with each kind of instrumenting at rest.
+func (dr *Draw) EveryPicture(ctx context.Context) (pictures map[string]*paint.Picture, err error) {
+	pictures = map[string]*paint.Picture{}
+	if pictures["plain"], err = dr.plain(ctx, nil); err != nil {
+		return nil, err
+	}
+	for name, o := range map[string]glsl.Options{
+		"probing": {Observe: glsl.Probing},
+		"tracing": {Observe: glsl.Tracing, Swap: true, Half: true},
+	} {
+		if pictures[name], err = dr.through(glsl.Fragment, o).picture(ctx, dr.Bounds(), glsl.Query{}); err != nil {
+			return nil, err
+		}
+	}
+	return pictures, nil
+}
