@@ -34,7 +34,7 @@ const (
 
 func TestHTMLLog(t *testing.T) {
 	r := run(t, cli.StatusOK, "info", file(t, htmlLog))
-	if r.wantFindings(t, "19 0"); r.Kind != zeroad.HTMLLog || r.Info.Version != "0.0.26" || r.Messages[0].Count != 2 {
+	if r.wantFindings(t, "19 0"); r.Kind != zeroad.HTMLLog || r.Version != "0.0.26" || r.Messages[0].Count != 2 {
 		t.Errorf("want a log of 0.0.26 that has one warning twice:\n%s", r.raw)
 	}
 	wantText(t, show("info", file(t, htmlLog)), `a < b \x1b[2J`, "1 error, 2 warnings", "no last line")
@@ -106,6 +106,7 @@ func TestProfile(t *testing.T) {
 	if r := run(t, cli.StatusOK, "state", path, "--at", "20", `own["<Move>"]`); string(r.Value) != "2" {
 		t.Errorf("state gives %s, want 2", r.Value)
 	}
+	wantText(t, run(t, cli.StatusFailed, "info", file(t, strings.Replace(profileText(), "PS profiler", "", 1))).Error, "cannot be counted")
 	cut := run(t, cli.StatusOK, "info", file(t, profileText()[:len(profileText())-200]))
 	if wantText(t, cut.raw, "cut short"); cut.Ticks != 2 {
 		t.Errorf("a cut profile has %d snapshots, want 2", cut.Ticks)

@@ -54,6 +54,9 @@ const outside = "(outside any section)"
 func Parse(text string) (*Profile, error) {
 	p := &Profile{}
 	parts := strings.Split(text, Heading)[1:]
+	if strings.Count(text, "Profiling Information for: root") > len(parts) {
+		return nil, fmt.Errorf("a snapshot lacks its %q line, so that their turns cannot be counted", Heading)
+	}
 	met := map[string]bool{}
 	for i, part := range parts {
 		if !strings.Contains(part, "\n====") && i == len(parts)-1 {
