@@ -2,7 +2,12 @@ package runtime
 
 import "github.com/reprise/reprise/internal/ingame/patch/sys"
 
-func repriseInRuntime(pc uintptr) bool { return funcpkgpath(findfunc(pc)) == "runtime" }
+// repriseInRuntime must not allocate: Gosched is called where no write barrier may be.
+func repriseInRuntime(pc uintptr) bool {
+	const prefix = "runtime."
+	name := funcname(findfunc(pc))
+	return len(name) > len(prefix) && name[:len(prefix)] == prefix
+}
 
 // newproc is the go statement. A task starts out parked, and already woken.
 func newproc(fn *funcval) {

@@ -58,7 +58,7 @@ var (
 	callers                func(skip int, pcs []uintptr) int
 	fpTracebackPCs         func(fp unsafe.Pointer, pcs []uintptr) int
 	findfunc               func(pc uintptr) funcInfo
-	funcpkgpath            func(funcInfo) string
+	funcname, funcpkgpath  func(funcInfo) string
 	cheaprandn             func(uint32) uint32
 	doInit                 func([]*initTask)
 	doInit1                func(*initTask)
