@@ -20,6 +20,8 @@ type aim struct {
 	target *glsl.Target
 }
 
+var errNeverCalled = errors.New("the shader never calls")
+
 // fileNamed returns the source that the user means.
 func (dr *Draw) fileNamed(name string) (string, error) {
 	files := slices.Concat(dr.units[glsl.Vertex].Files, dr.units[glsl.Fragment].Files)
@@ -59,6 +61,9 @@ func (dr *Draw) aim(p Probe) (*aim, error) {
 		a.stage = glsl.Vertex
 	}
 	unit := dr.units[a.stage]
+	if dr.kage != nil && dr.kage.FunctionAt(p.Line) != "" && !unit.Reaches(a.pos) {
+		return a, fmt.Errorf("%s: %w %s, so the engine leaves it out", a.pos, errNeverCalled, dr.kage.FunctionAt(p.Line))
+	}
 	if err := unit.Runs(a.pos); err != nil {
 		return nil, err
 	}

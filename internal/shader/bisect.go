@@ -208,7 +208,10 @@ func (b *Bisection) blameCode(ctx context.Context, s *substitution) error {
 		f := finding.Finding{
 			Kind: finding.Divergence, File: c.File, Line: c.Line, Name: c.Name, Pixel: b.Pixel, Confirmed: finding.Ptr(p.swappable()),
 			Message: fmt.Sprintf("%s is the first value that differs and matters, at pixel %d,%d (good, then bad)", c.Name, b.Pixel[0], b.Pixel[1]),
-			A:       asJSON(c.Good), B: asJSON(c.Bad),
+			Path:    c.Name, A: asJSON(c.Good), B: asJSON(c.Bad),
+		}
+		if !p.swappable() {
+			f.Message = fmt.Sprintf("the shaders part ways here, at pixel %d,%d (good, then bad)", b.Pixel[0], b.Pixel[1])
 		}
 		if p.note != "" {
 			f.Details = append(f.Details, p.note)

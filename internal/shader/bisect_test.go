@@ -59,7 +59,7 @@ func TestBisectTwoScenes(t *testing.T) {
 		"define":    {noisy.with(t, "scene.json", `"size"`, `"defines": {"DIM": 1}, "size"`), "color DIM", []string{"divergence a.frag:14 DIM DIM=1"}},
 		"edit":      {noisy.with(t, "a.frag", "d * d", "d * d * d"), "color near shade()", []string{"divergence a.frag:7 shade()"}},
 		"added":     {noisy.with(t, "a.frag", "0.5;\n", "0.5;\n  far += 0.2;\n"), "color far", []string{"divergence a.frag:13 far"}},
-		"vertex":    {noisy.with(t, "a.vert", "p * 0.5", "p * 0.4"), "uv", []string{"divergence a.vert:5 uv"}},
+		"vertex":    {noisy.with(t, "a.vert", "p * 0.5", "p * 0.4"), "color uv", []string{"divergence a.vert:5 uv"}},
 		"condition": {noisy.with(t, "a.frag", "uv.x > 0.5", "uv.x > 0.7"), "", []string{"divergence a.frag:17 if"}},
 		"two edits": {
 			noisy.with(t, "a.frag", "d * d", "d").with(t, "a.frag", "uv.y * 0.5", "uv.y"), "color shade() far",

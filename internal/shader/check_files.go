@@ -47,8 +47,8 @@ func (d *Debugger) Check(ctx context.Context, names []string, o CheckOptions) (*
 			return nil, err
 		}
 	}
-	if !tree.Empty() {
-		if err := cmp.Or(tree.AddBases(names), d.checkMod(ctx, &tree, o, all)); err != nil {
+	if len(tree.Sources()) > 0 {
+		if err := d.checkMod(ctx, &tree, names, o, all); err != nil {
 			return nil, err
 		}
 		for _, base := range tree.Bases {

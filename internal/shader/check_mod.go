@@ -18,16 +18,41 @@ import (
 	"github.com/reprise/reprise/internal/shader/mod"
 )
 
-// checkMod builds the programs that use a file of the mods that were asked about.
-func (d *Debugger) checkMod(ctx context.Context, tree *mod.Tree, o CheckOptions, into *Checked) error {
+// programsOf returns the programs to check. The game's own mods are added only
+// if these cannot stand alone: if they lack a file, or replace one of the game's.
+func programsOf(tree *mod.Tree, names []string) ([]mod.Program, error) {
 	programs, err := tree.Programs()
+	if err != nil {
+		return nil, err
+	}
+	uses := func(p mod.Program) []string {
+		return append((&glsl.Files{Read: tree.Read, Resolve: mod.Resolve}).Survey([]string{p.Vertex, p.Fragment}).Files, p.File)
+	}
+	own, spare, lacking := tree.Sources(), tree.Sources(), false
+	for _, p := range programs {
+		for _, name := range uses(p) {
+			lacking = lacking || !slices.Contains(own, name)
+			spare = slices.DeleteFunc(spare, func(s string) bool { return s == name })
+		}
+	}
+	if !lacking && len(spare) == 0 {
+		return programs, nil
+	}
+	if err := tree.AddBases(names); err != nil {
+		return nil, err
+	}
+	programs, err = tree.Programs()
+	return slices.DeleteFunc(programs, func(p mod.Program) bool {
+		return !slices.Contains(own, p.File) && !slices.ContainsFunc(uses(p), func(name string) bool { return slices.Contains(spare, name) })
+	}), err
+}
+
+// checkMod builds the programs of the mods with some names, which are in the tree.
+func (d *Debugger) checkMod(ctx context.Context, tree *mod.Tree, names []string, o CheckOptions, into *Checked) error {
+	programs, err := programsOf(tree, names)
 	if err != nil {
 		return err
 	}
-	programs = slices.DeleteFunc(programs, func(p mod.Program) bool {
-		files := (&glsl.Files{Read: tree.Read, Resolve: mod.Resolve}).Survey([]string{p.Vertex, p.Fragment}).Files
-		return !slices.ContainsFunc(append(files, p.File), tree.Own)
-	})
 	results := make([]*Checked, len(programs))
 	group, ctx := errgroup.WithContext(ctx)
 	const mostDrivers = 8 // each holds a copy of the compiler

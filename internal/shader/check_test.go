@@ -34,8 +34,8 @@ func TestCheck(t *testing.T) {
 			[]string{"shader-compile a.frag:8 a !A B=1"},
 		},
 		"either syntax error": {
-			quad(main("", "#ifdef A\nfloat;;(\n#else\n)\n#endif"), ""),
-			[]string{"shader-compile a.frag:8 !A", "shader-compile a.frag:8 A=1"},
+			quad(main("", "#ifdef A\nfloat 1;\n#else\n)\n#endif"), ""),
+			[]string{"shader-compile a.frag:8 !A", "shader-compile a.frag:6 A=1"},
 		},
 		"two own errors": {quad(main("", "float a = b;\nfloat c = d;"), ""), []string{"shader-compile a.frag:5 b", "shader-compile a.frag:6 d"}},
 		"compared": {

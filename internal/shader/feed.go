@@ -146,6 +146,18 @@ func (dr *Draw) feedGLSL() error {
 		}
 		dr.state.Mesh.Attributes[v.Ident] = gl.Attribute{Width: width, Values: slices.Concat(rows...)}
 	}
+	// Old OpenGL's own matrices start as the identity.
+	for _, unit := range dr.units {
+		for _, v := range unit.Globals {
+			if v.Storage == glsl.Uniform && strings.HasPrefix(v.Name, "gl_") {
+				identity := make([]float64, v.Type.Size())
+				for i := range v.Type.Rows {
+					identity[i*v.Type.Rows+i] = 1
+				}
+				dr.state.Uniforms[v.Ident] = identity
+			}
+		}
+	}
 	loaded := map[string]*gl.Texture{}
 	for _, key := range slices.Sorted(maps.Keys(s.Textures)) {
 		file := s.Textures[key]

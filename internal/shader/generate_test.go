@@ -311,13 +311,11 @@ func TestProbesAgreeWithGo(t *testing.T) {
 					want = append(want, scene.Numbers{v[name]})
 				}
 				got, err := dr.Probe(t.Context(), shader.Probe{File: file, Line: line, Expression: name, All: true}, at)
-				if err != nil && g.kage && len(want) == 0 && strings.Contains(err.Error(), "never calls") {
-					continue
-				} else if err != nil {
+				if err != nil {
 					fail("line %d: %v", line, err)
 				}
 				last := append([]scene.Numbers{nil}, want...)[len(want)]
-				if !slices.EqualFunc(got.Values, want, near) || !near(got.Value, last) || got.Discarded != m.discarded {
+				if !slices.EqualFunc(got.Values, want, near) || !near(got.Value, last) || len(want) > 0 && got.Discarded != m.discarded {
 					fail("%s on line %d at %v is %+v, want %v, discarded %t", name, line, at, got, want, m.discarded)
 				}
 				compared++

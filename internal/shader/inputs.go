@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/shader/gl"
@@ -52,7 +53,7 @@ func missingInputs(s *scene.Scene, units stages[*glsl.Unit]) (found []missing) {
 	for _, unit := range units {
 		for _, v := range unit.Globals {
 			other := units[1-unit.Stage].Global(v.Name)
-			if v.Initialized || other != nil && other.Initialized {
+			if v.Initialized || other != nil && other.Initialized || strings.HasPrefix(v.Name, "gl_") {
 				continue
 			}
 			for _, m := range unsetParts(s, v, unit.Reads(v)) {

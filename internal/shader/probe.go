@@ -2,6 +2,7 @@ package shader
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -52,7 +53,9 @@ func (dr *Draw) Probe(ctx context.Context, p Probe, pixel image.Point) (*Reading
 		return nil, err
 	}
 	a, err := dr.aim(p)
-	if err != nil {
+	if errors.Is(err, errNeverCalled) {
+		return &Reading{File: a.pos.File, Line: p.Line, Name: p.Expression, Why: "the shader never calls this function"}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	if a.stage == glsl.Vertex {

@@ -250,14 +250,14 @@ func (s *substitution) firsts(ctx context.Context) ([]*twin, error) {
 	return s.orCondition(replaced), nil
 }
 
-// orCondition puts first a condition or a loop that was edited and goes another way.
+// orCondition prefers an earlier condition or loop that was edited, and goes another way.
 func (s *substitution) orCondition(firsts []*twin) []*twin {
 	for _, t := range s.differing {
 		if len(firsts) > 0 && t == firsts[0] {
 			break
 		}
 		if !t.swappable() && t.note != "" {
-			return append([]*twin{t}, firsts...)
+			return []*twin{t}
 		}
 	}
 	return firsts

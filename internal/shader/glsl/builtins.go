@@ -62,7 +62,6 @@ var fixedFunction = func() map[string]string {
 
 // DeclareFixedFunction turns gl_Vertex, gl_ModelViewMatrix and their like into
 // ordinary inputs with those names as aliases, so that a scene can feed them.
-// The matrices start as the identity, as they do in OpenGL.
 func (s *Source) DeclareFixedFunction() {
 	if s.ES || s.Version > 130 {
 		return

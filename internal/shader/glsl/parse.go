@@ -23,8 +23,8 @@ type Unit struct {
 }
 
 // Parse parses a stage. The driver's compiler explains an error better.
-func Parse(src *Source) (u *Unit, err error) {
-	u = &Unit{Source: src, overloads: map[string][]*function{}}
+func Parse(src *Source) (_ *Unit, err error) {
+	u := &Unit{Source: src, overloads: map[string][]*function{}}
 	u.tokens = slices.DeleteFunc(slices.Clone(src.Tokens), func(t Token) bool { return t.kind == directive })
 	p := newParser(u.tokens)
 	p.unit = u

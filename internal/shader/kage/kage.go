@@ -14,6 +14,7 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,18 @@ type Shader struct {
 	Miscompiled []glsl.Pos
 	// Watch is the expression given to Compile, in GLSL.
 	Watch []glsl.Token
+
+	functions []marker
+}
+
+// FunctionAt names the function that a line is in, or returns "".
+func (s *Shader) FunctionAt(line int) string {
+	for _, f := range s.functions {
+		if f.first <= line && line <= f.last {
+			return f.name
+		}
+	}
+	return ""
 }
 
 // output is what the engine hands to desktop OpenGL.
@@ -92,6 +105,7 @@ func Compile(file, src string, line int, expression string) (*Shader, error) {
 		return nil, locate(file, "", err)
 	}
 	s := &Shader{Texels: out.texels}
+	s.functions = slices.DeleteFunc(slices.Clone(a.markers), func(m marker) bool { return m.kind != functionMarker })
 	t := translator{file: file, markers: a.markers, uniforms: a.uniforms, shader: s}
 	s.Vertex = glsl.Generated(glsl.Vertex, file, glslVersion, t.translate(out.vertex))
 	s.Fragment = glsl.Generated(glsl.Fragment, file, glslVersion, t.translate(out.fragment))
@@ -109,7 +123,7 @@ func Compile(file, src string, line int, expression string) (*Shader, error) {
 const glslVersion = 150
 
 var (
-	unitLine  = regexp.MustCompile(`(?m)^[ \t]*//kage:unit[ \t]+texels[ \t\r]*$`)
+	unitLine  = regexp.MustCompile(`(?m)^[ \t]*//kage:unit[ \t]+\w+[ \t\r]*$`)
 	imageRead = regexp.MustCompile(`^imageSrc([0-3])(?:Unsafe)?At`)
 	errorLine = regexp.MustCompile(`^(\d+):\d+: (.*?)(?: \(and \d+ more errors\))?$`)
 )

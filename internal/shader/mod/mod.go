@@ -19,7 +19,6 @@ import (
 // names count from a mod's root.
 type Tree struct {
 	files map[string]*source.Source
-	own   map[string]bool // the files of the mods that were asked about
 	// Bases names the mods that were added to supply missing files.
 	Bases  []string
 	opened []*source.Source
@@ -45,38 +44,36 @@ func inMod(name string) (string, bool) {
 
 // Add lays the files of a folder or an archive under those already added. A mod
 // that is installed as NAME/NAME.zip is opened.
-func (t *Tree) Add(s *source.Source) error { return t.add(s, true) }
-
-func (t *Tree) add(s *source.Source, own bool) error {
+func (t *Tree) Add(s *source.Source) error {
 	if t.files == nil {
-		t.files, t.own = map[string]*source.Source{}, map[string]bool{}
+		t.files = map[string]*source.Source{}
 	}
 	files, err := s.Files()
 	var archives []string
 	for _, f := range files {
 		full, _ := filepath.Abs(f.Name) // if that fails, so did opening it
 		if name, ok := inMod(full); ok && t.files[name] == nil {
-			t.files[name], t.own[name] = f, own
+			t.files[name] = f
 		} else if f.Base() == filepath.Base(filepath.Dir(full))+".zip" {
 			archives = append(archives, f.Name)
 		}
 	}
 	// Of the game's own two, public lies over mod.
 	for _, name := range slices.Backward(archives) {
-		if err := t.open(name, own); err != nil {
+		if err := t.open(name); err != nil {
 			return err
 		}
 	}
 	return err
 }
 
-func (t *Tree) open(name string, own bool) error {
+func (t *Tree) open(name string) error {
 	s, err := source.Open(name)
 	if err != nil {
 		return err
 	}
 	t.opened = append(t.opened, s)
-	return t.add(s, own)
+	return t.Add(s)
 }
 
 // installed is where Linux distributions keep the game's own mods.
@@ -95,7 +92,7 @@ func (t *Tree) AddBases(names []string) error {
 			if !exists(filepath.Join(place, base+".zip")) && !exists(filepath.Join(place, "shaders", "glsl")) {
 				continue
 			}
-			if err := t.open(place, false); err != nil {
+			if err := t.open(place); err != nil {
 				return err
 			}
 			if len(t.files) > before {
@@ -112,11 +109,8 @@ func exists(name string) bool {
 	return err == nil
 }
 
-// Own reports whether a file is in a mod that was given to Add.
-func (t *Tree) Own(name string) bool { return t.own[name] }
-
-// Empty reports whether there is nothing in shaders/glsl.
-func (t *Tree) Empty() bool { return len(t.under("shaders/glsl/", "")) == 0 }
+// Sources lists the files in shaders/glsl.
+func (t *Tree) Sources() []string { return t.under("shaders/glsl/", "") }
 
 // Read returns the text of a file. It is safe for concurrent use.
 func (t *Tree) Read(name string) (string, error) {
