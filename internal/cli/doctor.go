@@ -15,6 +15,8 @@ import (
 	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/shader"
+	"github.com/reprise/reprise/internal/shader/gl"
 	"github.com/reprise/reprise/internal/term"
 )
 
@@ -38,6 +40,7 @@ func needs() []need {
 		{Name: "git", For: "--rev, and keeping committed assets off tapes", look: program("git"), Remedy: "apt install git"},
 		{Name: "display", For: "windows; headless commands need none", look: lookForDisplay, Remedy: "use a desktop, or xvfb-run"},
 		{Name: "C compiler", For: "Ebitengine 2.8 and 2.9, and --race", look: program("cc"), Remedy: "apt install gcc libgl1-mesa-dev xorg-dev libasound2-dev pkg-config"},
+		{Name: "OpenGL", For: "the shader debugger", look: shader.Renderer, Remedy: gl.Install},
 		{Name: "0 A.D.", For: "replay and check of a commands.txt", look: lookForZeroAD, Remedy: "apt install 0ad"},
 	}
 }
