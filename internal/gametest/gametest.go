@@ -163,6 +163,15 @@ func Module(t testing.TB, gameDir string) Shell {
 	return s
 }
 
+// MarkModule is Module for a game that imports mark.
+func MarkModule(t testing.TB, gameDir string) Shell {
+	t.Helper()
+	const mark = "github.com/reprise/reprise/mark"
+	s := Module(t, gameDir)
+	Tool(t, s.Dir, "go", "mod", "edit", "-require", mark+"@v0.0.0", "-replace", mark+"="+filepath.Join(Root(), "mark"))
+	return s
+}
+
 // Read returns the text of a file in the Shell's folder.
 func (s Shell) Read(t testing.TB, name string) string {
 	t.Helper()

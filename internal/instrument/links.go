@@ -23,7 +23,7 @@ func (b *build) linkOutOfModuleCache() error {
 		}
 	}
 	var replaced []*goModule
-	for _, m := range []*goModule{b.packages.engine, b.packages.main.Module} {
+	for _, m := range []*goModule{b.packages.engine, b.packages.mark, b.packages.main.Module} {
 		if m == nil || !b.inModuleCache(m.Dir) {
 			continue
 		}

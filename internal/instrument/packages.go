@@ -18,6 +18,7 @@ import (
 
 const (
 	enginePath = "github.com/hajimehoshi/ebiten/v2"
+	markPath   = "github.com/reprise/reprise/mark"
 	// The minor versions of the engine that have an adapter.
 	oldestEngine = 8
 	newestEngine = 10
@@ -67,6 +68,7 @@ type packageSet struct {
 	byPath map[string]*goPackage
 	main   *goPackage
 	engine *goModule // nil if the game uses none
+	mark   *goModule // likewise
 }
 
 // isOwn reports whether p is of the game's own module.
@@ -181,7 +183,7 @@ func parseList(listed []byte, game string) (*packageSet, error) {
 	case modules["github.com/hajimehoshi/ebiten"] != nil:
 		return nil, errors.New("this game uses Ebitengine 1; reprise needs " + enginePath)
 	}
-	s.engine = modules[enginePath]
+	s.engine, s.mark = modules[enginePath], modules[markPath]
 	return s, nil
 }
 

@@ -85,7 +85,7 @@ func (b *build) patchPackage(p *goPackage, dir string) (map[string][]byte, error
 		}
 	}
 	for _, a := range anchors {
-		if !found[a] {
+		if !found[a] && (p.Standard || p.Module != b.packages.mark) { // an older mark lacks the newer calls
 			return nil, fmt.Errorf("%w (package %s has no %s)", b.misfit(p), p.ImportPath, strings.TrimSpace(a.String()+" "+a.calls))
 		}
 	}

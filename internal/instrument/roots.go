@@ -48,6 +48,8 @@ func (b *build) roots() wire.Roots {
 			add(m.Dir, name, wire.OwnerEngine, ".")
 			add(m.Dir, name, wire.OwnerStd, engineHelpers...)
 			add(m.Dir, name, wire.OwnerGame, "examples")
+		case m == b.packages.mark:
+			add(m.Dir, name, wire.OwnerStd, ".")
 		case slices.Contains(driverModules, m.Path):
 			add(m.Dir, name, wire.OwnerEngine, ".")
 		default:

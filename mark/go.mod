@@ -1,0 +1,3 @@
+module github.com/reprise/reprise/mark
+
+go 1.18
