@@ -59,7 +59,7 @@ func Relay[T any](op string, open func() Source[T]) (values chan T, end func()) 
 	}
 	values = make(chan T, relayRoom)
 	r := new(relay)
-	end = func() {
+	shut := func() {
 		if !r.closed {
 			r.closed = true
 			close(values)
@@ -73,7 +73,7 @@ func Relay[T any](op string, open func() Source[T]) (values chan T, end func()) 
 			values <- v
 		}
 		if ended {
-			end()
+			shut()
 		}
 	}
 	relays = append(relays, r)
@@ -82,7 +82,7 @@ func Relay[T any](op string, open func() Source[T]) (values chan T, end func()) 
 		if source.End != nil {
 			hook.Unrecorded(source.End)
 		}
-		end()
+		shut()
 	}
 }
 

@@ -1,0 +1,82 @@
+package record_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/gametest"
+)
+
+func wantFinding(t *testing.T, r gametest.Result, kind finding.Kind, tick int) finding.Finding {
+	t.Helper()
+	found := gametest.JSON[gametest.Report](t, r.Want(t, 1)).Findings
+	if len(found) != 1 || found[0].Kind != kind || found[0].Tick == nil || int(*found[0].Tick) != tick {
+		t.Fatalf("want one %s at tick %d, got %s", kind, tick, r.Stdout)
+	}
+	return found[0]
+}
+
+func TestAnOldTapeOnEditedCode(t *testing.T) {
+	t.Parallel()
+	in := gametest.Module(t, "testdata/edited")
+	original, modules := in.Read(t, "main.go"), in.Read(t, "go.mod")
+	printed := in.Run(t, "record", "--headless", "--ticks", "300", ".").Want(t, 0, "300 ticks to run.tape").Stdout
+	if in.Read(t, "main.go") != original || in.Read(t, "go.mod") != modules {
+		t.Fatal("recording changed the game's files")
+	}
+	edited := func(pairs ...string) gametest.Shell {
+		in.Write(t, "main.go", original)
+		for ; len(pairs) > 0; pairs = pairs[2:] {
+			in.Edit(t, "main.go", pairs[0], pairs[1])
+		}
+		return in
+	}
+	t.Run("a constant", func(t *testing.T) {
+		f := wantFinding(t, edited("+= 100", "+= 101").Run(t, "replay", "--json", "run.tape"), finding.Divergence, 150)
+		if !strings.HasSuffix(f.Details[0], ": main.game.Gold") {
+			t.Errorf("details are %q, want the one field named", f.Details)
+		}
+		in.Run(t, "replay", "--to", "149", "run.tape").Want(t, 0, "149 ticks")
+		in.Run(t, "replay", "--no-verify", "run.tape").Want(t, 0, "no hash was checked")
+	})
+	t.Run("log lines, a new field and a renamed function", func(t *testing.T) {
+		r := edited(
+			"// before", "log.Println(g.Gold, time.Now(), rand.Int())\nfor k := range g.Gold {\nlog.Print(k)\n}\ng.Calls++",
+			"Spare  int", "Spare, Calls int", "g.roll()", "g.dice()", ") roll()", ") dice()", "const bonusAt", "\n\n\nconst bonusAt",
+		).Run(t, "replay", "run.tape").Want(t, 0, "301 hashes checked, all equal")
+		if r.Stdout != printed {
+			t.Errorf("the replay printed %q, want %q", r.Stdout, printed)
+		}
+	})
+	t.Run("a removed field", func(t *testing.T) {
+		edited("Spare  int", "").Run(t, "replay", "run.tape").Want(t, 0, "main.game.Spare")
+	})
+	t.Run("a file that the tape lacks", func(t *testing.T) {
+		edited(`"log"`, `"log"; "os"`, "// before", `if g.Tick == 40 { os.ReadFile("new.txt") }`).
+			Run(t, "replay", "run.tape").Want(t, 2, "tick 40", `open "new.txt"`, "main.go:26")
+	})
+	t.Run("an early end", func(t *testing.T) {
+		wantFinding(t, edited("// before", "if g.Tick == 70 { return ebiten.Termination }").Run(t, "replay", "--json", "run.tape"), finding.Divergence, 70)
+	})
+	t.Run("a compile error", func(t *testing.T) {
+		edited("g.Tick++", "g.Tock++").Run(t, "record", "--headless", "-o", "run.tape", ".").Want(t, 2, "./main.go:25:4: g.Tock undefined")
+		edited().Run(t, "info", "run.tape").Want(t, 0, "300 ticks")
+	})
+}
+
+func TestWhatPassesEveryHookIsNamed(t *testing.T) {
+	t.Parallel()
+	in := module(t, "bypass", "")
+	r := record(t, build(t, in), empty(t), with())
+	for reason, text := range map[string]string{"garbage collector": "SetFinalizer", "system directly": "syscall.Getpid", "ran beside others": "// stuck"} {
+		found := false
+		for _, c := range r.tape.Caveats {
+			found = found || strings.Contains(c.Reason, reason) && c.File == "main.go" && c.Line == in.Line(t, "main.go", text)
+		}
+		if !found {
+			t.Errorf("no caveat about %q at the line of %s: %v", reason, text, r.tape.Caveats)
+		}
+	}
+	r.repeats(t, empty(t), 3)
+}
