@@ -45,7 +45,7 @@ func (c *stateChecker) start(game any) {
 		roots = append(roots, walk.Root{Name: v.Name, Pointer: v.Pointer})
 	}
 	options := walk.Options{Serial: serialOf}
-	if Replaying() {
+	if Replaying() && !rehashing() {
 		options.Schema = config.Replay.Schema
 	} else {
 		options.Describe = func(s wire.Struct) { emit(wire.KindStruct, wire.Marshal(s)) }
@@ -71,9 +71,12 @@ func standsStill() bool {
 	return !config.Parallel && sched.looseTasks == 0
 }
 
+func rehashing() bool { return Replaying() && config.Replay.Rehash }
+
 func (c *stateChecker) afterUpdate() {
 	switch {
-	case Replaying():
+	case inTrial():
+	case Replaying() && !rehashing():
 		c.compare()
 	case loop.tick >= c.nextCheck && standsStill():
 		c.record()

@@ -38,6 +38,7 @@ type clockRead struct {
 }
 
 func startClock() {
+	startMadeClock()
 	if Replaying() {
 		clock.offset = config.Replay.Started
 	}
@@ -64,12 +65,15 @@ func (c *tapedClock) now() int64 {
 	if Replaying() {
 		return c.told
 	}
+	if made.on {
+		return made.mono
+	}
 	return clocks.RepriseMono()
 }
 
 // read reads the real clock. The caller puts delta on the tape.
 func (c *tapedClock) read() (now instant, delta int64) {
-	now = clocks.RepriseClock()
+	now = readClock()
 	if drift := time.Duration(now.Wall - now.Mono - c.offset); !c.hasOffset || drift.Abs() > maxDrift {
 		c.offset, c.hasOffset = now.Wall-now.Mono, true
 		emit(wire.KindWallOffset, wire.Marshal(c.offset))

@@ -117,6 +117,6 @@ func endAsTaped(err error) error {
 	case !end.ByGame && end.Error != "":
 		err = errors.New(end.Error)
 	}
-	beginSegment(wire.KindLoopEnd, nil)
+	beginSegment(wire.KindLoopEnd, wire.Marshal(wire.LoopEnd{ByGame: loop.byGame, Error: end.Error}))
 	return err
 }

@@ -58,6 +58,9 @@ func (in *inputSource) next(devices []wire.Event) ([]wire.Event, []byte) {
 
 // KeyAsked is told of each key that anyone asks the engine about.
 func KeyAsked(key int) {
+	if exploring() {
+		trial.keyAsked(key)
+	}
 	if input.monkey == nil {
 		return
 	}

@@ -129,6 +129,9 @@ func beginSegment(kind wire.Kind, payload []byte) {
 	answers.beginSegment()
 	sched.Lock()
 	defer sched.Unlock()
+	if rehashing() {
+		emit(kind, payload)
+	}
 	switch {
 	case !Replaying():
 		emit(kind, payload)
@@ -165,6 +168,7 @@ func Layout(g Game, outside wire.Size) wire.Size {
 func Update(g Game, devices []wire.Event) error {
 	acquire()
 	loop.tick++
+	made.beginTick()
 	events, payload := input.next(devices)
 	beginSegment(wire.KindUpdate, payload)
 	link.Progress.Tick.Store(int64(loop.tick))
@@ -177,6 +181,7 @@ func Update(g Game, devices []wire.Event) error {
 	enter()
 	loop.finished.Store(int64(loop.tick))
 	checker.afterUpdate()
+	trial.afterUpdate()
 	if loop.byGame = err != nil; !loop.byGame && !Replaying() {
 		err = engineErr // a replay has it from the tape
 	}
@@ -213,4 +218,4 @@ func Final(g Game, screen wire.Screen) {
 	release(loopPatience)
 }
 
-func draws() bool { return !Replaying() || !config.Replay.NoDraw }
+func draws() bool { return !trialSkipsDraw() && (!Replaying() || !config.Replay.NoDraw) }

@@ -19,6 +19,7 @@ func (s *scheduler) record(kind wire.HandoverKind, who uint32, arg int64) {
 
 // nextLive chooses the next task of a recording, or nil to wait.
 func (s *scheduler) nextLive() *task {
+	made.pass(madeTurn)
 	now := clock.now()
 	s.fireDue(now)
 	for _, t := range s.returned {
@@ -40,6 +41,8 @@ func (s *scheduler) nextLive() *task {
 		return loop.task
 	case len(s.ready) > 0:
 		return s.takeReady()
+	case s.timers.Len() > 0 && made.on:
+		s.skipToTimer()
 	case s.timers.Len() > 0 && s.timers.heap[0].when != s.alarmAt:
 		s.alarmAt = s.timers.heap[0].when
 		s.alarm.Reset(time.Duration(s.alarmAt - now))
@@ -63,6 +66,7 @@ func poll() {
 	s := &sched
 	s.Lock()
 	s.polls++
+	made.pass(madePoll)
 	switch {
 	case !Replaying() && s.overstays(t) && !gameCalledEngine():
 		s.record(wire.Preempted, 0, s.polls)

@@ -22,6 +22,7 @@ type gameFile struct {
 	path, name string // on disk, and portable
 	src        []byte
 	syntax     *ast.File // nil if it has errors, which are left to the compiler
+	edits      []edit    // that the compiler is to see
 }
 
 func (f *gameFile) line(pos token.Pos) int {
@@ -54,6 +55,14 @@ func (b *build) rewriteGame() error {
 			b.noteCaveats(f)
 			if variables = append(variables, variablesOf(f.syntax)...); polls {
 				b.addPolls(f)
+			}
+		}
+		if b.Cover {
+			b.addCoverage(p, files[p])
+		}
+		for _, f := range files[p] {
+			if len(f.edits) > 0 {
+				b.overlay[f.path] = applyEdits(f.src, f.edits)
 			}
 		}
 		prefix := p.Name
@@ -149,7 +158,6 @@ func hasGoroutines(f *gameFile) bool {
 }
 
 func (b *build) addPolls(f *gameFile) {
-	var edits []edit
 	for node := range ast.Preorder(f.syntax) {
 		var body *ast.BlockStmt
 		switch loop := node.(type) {
@@ -161,9 +169,6 @@ func (b *build) addPolls(f *gameFile) {
 			continue
 		}
 		at := offset(f.syntax, body.Lbrace) + 1
-		edits = append(edits, edit{at, at, "reprisePoll();"})
-	}
-	if len(edits) > 0 {
-		b.overlay[f.path] = applyEdits(f.src, edits)
+		f.edits = append(f.edits, edit{at, at, "reprisePoll();"})
 	}
 }

@@ -28,6 +28,8 @@ type Target struct {
 	Dir           string
 	Tags, LDFlags string
 	Race          bool
+	// Cover has a trial report the blocks of the game's own code that it runs.
+	Cover bool
 	// Symbols keeps what a debugger needs, which takes longer to link.
 	Symbols bool
 	Flags   []string // more flags for go build
@@ -48,7 +50,8 @@ type Game struct {
 	Go, Engine      string // versions; Engine is "" if the game uses none
 	GOOS, GOARCH    string
 
-	Roots wire.Roots
+	Roots  wire.Roots
+	Blocks int // of code, in a build with Cover
 	// Caveats are the ways around the recorder that the source shows.
 	Caveats []wire.Caveat
 	// Sources holds the files of the game's own module, by portable name.
@@ -93,7 +96,7 @@ func (b *build) describe() error {
 
 func (b *build) compile(ctx context.Context) error {
 	env := b.tool.env
-	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Symbols, b.Flags, b.Env, env}))
+	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Symbols, b.Flags, b.Env, env}))
 	dir, err := cache.Dir("games", key)
 	if err != nil {
 		return err

@@ -28,6 +28,8 @@ type RecordConfig struct {
 	Ticks  Tick // 0 for no limit
 	Monkey *uint64
 	Script []TimedEvent // ascending by tick
+	Clock  *MadeClock   // nil for the real one
+	Trial  *TrialConfig
 }
 
 // ReplayConfig says how to replay the segments that follow it.
@@ -42,6 +44,10 @@ type ReplayConfig struct {
 	Sites     []Site // at their places in today's source
 	Questions []Question
 	Schema    []Struct
+
+	// Rehash has the game send its callbacks and new hashes, as a recording does,
+	// and check none.
+	Rehash bool
 }
 
 // Ending says what a replay may expect of the last segment of a tape.
