@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/reprise/reprise/internal/cache"
+	"github.com/reprise/reprise/internal/config"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -56,6 +57,8 @@ type Game struct {
 	Caveats []wire.Caveat
 	// Sources holds the files of the game's own module, by portable name.
 	Sources map[string][]byte
+	// Config is the game's reprise.toml.
+	Config config.Config
 }
 
 // build is the work of one Build.
@@ -81,7 +84,7 @@ func Build(ctx context.Context, target Target) (*Game, error) {
 	return b.game, b.compile(ctx)
 }
 
-func (b *build) describe() error {
+func (b *build) describe() (err error) {
 	main := b.packages.main
 	b.game = &Game{
 		Package: main.ImportPath, Module: main.Module.Path, ModuleDir: main.Module.realDir, PackageDir: main.realDir,
@@ -91,7 +94,8 @@ func (b *build) describe() error {
 	if b.packages.engine != nil {
 		b.game.Engine = b.packages.engine.version()
 	}
-	return nil
+	b.game.Config, err = config.Load(main.realDir, main.Module.realDir)
+	return err
 }
 
 func (b *build) compile(ctx context.Context) error {
