@@ -18,6 +18,7 @@ import (
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/gl"
 	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/xvfb"
 )
 
 // need is something that reprise wants of a machine.
@@ -39,6 +40,7 @@ func needs() []need {
 		{Name: "cache", For: "built games", Required: true, look: lookForCache, Remedy: "set " + cache.Env + " to a folder that you can write"},
 		{Name: "git", For: "--rev, and keeping committed assets off tapes", look: program("git"), Remedy: "apt install git"},
 		{Name: "display", For: "windows; headless commands need none", look: lookForDisplay, Remedy: "use a desktop, or xvfb-run"},
+		{Name: "Xvfb", For: "--frames, --gif and the viewer's pictures, where there is no display", look: program("Xvfb"), Remedy: xvfb.Install},
 		{Name: "C compiler", For: "Ebitengine 2.8 and 2.9, and --race", look: program("cc"), Remedy: "apt install gcc libgl1-mesa-dev xorg-dev libasound2-dev pkg-config"},
 		{Name: "OpenGL", For: "the shader debugger", look: shader.Renderer, Remedy: gl.Install},
 		{Name: "0 A.D.", For: "replay and check of a commands.txt", look: lookForZeroAD, Remedy: "apt install 0ad"},

@@ -20,12 +20,16 @@ import (
 type tapeReplayFlags struct {
 	window, noDraw bool
 	speed          float64
+	film           filmFlags
+	baseline       string
 }
 
 func (r *tapeReplayFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&r.window, "window", false, "show the run in a window (Space pauses, Right steps, Up and Down change the speed)")
 	flags.BoolVar(&r.noDraw, "no-draw", false, "skip Draw, which is faster, but exact only if Draw changes no state")
 	flags.Float64Var(&r.speed, "speed", 0, "this many `times` real time (default: 1 in a window, and otherwise as fast as possible)")
+	r.film.add(flags)
+	flags.StringVar(&r.baseline, "baseline", "", "with --profile, compare with the profile in this `folder`")
 }
 
 func (r *tapeReplayFlags) options(shared replayOptions) (runner.ReplayOptions, error) {
@@ -42,7 +46,7 @@ func (r *tapeReplayFlags) options(shared replayOptions) (runner.ReplayOptions, e
 	case o.Window && !hasDisplay():
 		return o, errors.New("there is no display to open a window on (DISPLAY is not set); leave out --window")
 	}
-	return o, nil
+	return o, r.checkExtras(shared)
 }
 
 // replayResult is the JSON of replay.
@@ -51,6 +55,7 @@ type replayResult struct {
 	Ticks   wire.Tick `json:"ticks"`
 	Checked int64     `json:"hashes_checked"`
 	Seconds float64   `json:"seconds"`
+	replayExtras
 }
 
 func (f *tapes) replay(ctx context.Context, src *source.Source, shared replayOptions) error {
@@ -68,7 +73,7 @@ func (f *tapes) replay(ctx context.Context, src *source.Source, shared replayOpt
 		return err
 	}
 	options.Launch = f.out.launch()
-	outcome, err := runner.Replay(ctx, game, t, options)
+	outcome, extras, err := f.replayWithExtras(ctx, game, t, options, shared.profile)
 	if err != nil {
 		return err
 	}
@@ -76,7 +81,11 @@ func (f *tapes) replay(ctx context.Context, src *source.Source, shared replayOpt
 	if err != nil {
 		return err
 	}
-	return f.out.verdict(f.out.stderr, result, func(io.Writer) { f.out.sayf("%s", result.summary()) })
+	result.replayExtras = extras
+	return f.out.verdict(f.out.stderr, result, func(io.Writer) {
+		f.out.sayf("%s", result.summary())
+		extras.say(f.out)
+	})
 }
 
 func judge(outcome *runner.Outcome) (*replayResult, error) {

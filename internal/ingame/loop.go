@@ -173,12 +173,14 @@ func Update(g Game, devices []wire.Event) error {
 	beginSegment(wire.KindUpdate, payload)
 	link.Progress.Tick.Store(int64(loop.tick))
 	engineErr := g.Deliver(events)
+	beginLap(wire.KindUpdate)
 	loop.task.leave()
 
 	pumpRelays()
 	err := g.Update()
 
 	enter()
+	endLap(wire.KindUpdate)
 	loop.finished.Store(int64(loop.tick))
 	checker.afterUpdate()
 	trial.afterUpdate()
@@ -198,9 +200,11 @@ func Draw(g Game) (err error) {
 	acquire()
 	beginSegment(wire.KindDraw, nil)
 	if draws() {
+		beginLap(wire.KindDraw)
 		loop.task.leave()
 		err = g.Draw()
 		enter()
+		endLap(wire.KindDraw)
 	}
 	release(loopPatience)
 	return err
@@ -211,9 +215,11 @@ func Final(g Game, screen wire.Screen) {
 	acquire()
 	beginSegment(wire.KindFinal, ifChanged(&loop.screen, screen))
 	if draws() {
+		beginLap(wire.KindFinal)
 		loop.task.leave()
 		g.Final(screen)
 		enter()
+		endLap(wire.KindFinal)
 	}
 	release(loopPatience)
 }

@@ -47,7 +47,9 @@ type ReplayConfig struct {
 
 	// Rehash has the game send its callbacks and new hashes, as a recording does,
 	// and check none.
-	Rehash bool
+	Rehash   bool
+	Pictures *PictureConfig
+	Timing   *TimingConfig
 }
 
 // Ending says what a replay may expect of the last segment of a tape.

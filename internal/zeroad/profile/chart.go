@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/reprise/reprise/internal/plot"
 	"github.com/reprise/reprise/internal/term"
 )
 
@@ -77,7 +78,7 @@ func (p *Profile) writePlot(w io.Writer, title string, top, bottom float64, sect
 		stacks = append(stacks, stack)
 	}
 	highest := max(slices.Max(stacks[len(sections)]), 0.001)
-	step := roundUp(highest / ((bottom - top) / 50))
+	step := plot.RoundUp(highest / ((bottom - top) / 50))
 	lines := math.Ceil(highest / step)
 	x := func(edge int) float64 { return plotLeft + (plotRight-plotLeft)*float64(edge)/float64(n) }
 	y := func(v float64) float64 { return bottom - (bottom-top)*v/(lines*step) }
@@ -94,23 +95,12 @@ func (p *Profile) writePlot(w io.Writer, title string, top, bottom float64, sect
 		}
 		fmt.Fprintf(w, `V%gZ"><title>%s: mean %.3f, peak %.3f at %s %d</title></path>`+"\n", bottom, escape(s.Name), s.Mean, s.Peak, p.Unit(), s.PeakAt)
 	}
-	every := int(roundUp(max(float64(n)/10, 1)))
+	every := int(plot.RoundUp(max(float64(n)/10, 1)))
 	for i := p.skipped(); i < len(p.snapshots); i++ {
 		if at := x(i - p.skipped() + 1); i%every == 0 {
 			fmt.Fprintf(w, `<path d="M%.1f %gv5" stroke="#444"/><text x="%.1[1]f" y="%[3]g" text-anchor="middle">%d</text>`+"\n", at, bottom, bottom+19, p.tick(i))
 		}
 	}
-}
-
-// roundUp returns the least of 1, 2 and 5 times a power of ten that is not below v.
-func roundUp(v float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(v)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*power >= v {
-			return factor * power
-		}
-	}
-	return 10 * power
 }
 
 func escape(s string) string {

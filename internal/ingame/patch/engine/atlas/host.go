@@ -11,3 +11,6 @@ var (
 	EndFrame                func(...graphicsdriver.Graphics) error
 	FlushCommands           func(graphicsdriver.Graphics, bool) error
 )
+
+// Shader is the real one's stand-in.
+type Shader struct{}

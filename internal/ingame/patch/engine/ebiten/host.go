@@ -22,6 +22,8 @@ type (
 		Bounds            func() image.Rectangle
 		Clear, Deallocate func()
 		DrawImage         func(*Image, *DrawImageOptions)
+		ReadPixels        func([]byte)
+		image             *ui.Image
 	}
 	gameForUI struct {
 		game                                    Game

@@ -20,6 +20,8 @@ func RunGameWithOptions(game Game, options *RunGameOptions) (err error) {
 	switch {
 	case ingame.Headless():
 		err = repriseRunHeadless(game, options)
+	case ingame.TakesPictures():
+		err = repriseRunCamera(game, options)
 	case ingame.Replaying():
 		err = repriseRunPlayer(game, options)
 	default:
@@ -55,7 +57,10 @@ func repriseRunHeadless(game Game, options *RunGameOptions) (err error) {
 
 // repriseStage is the ingame.Stage, which does what the engine does around the
 // callbacks.
-type repriseStage struct{ repriseGame }
+type repriseStage struct {
+	repriseGame
+	blank bool // the last frame was not drawn; see repriseBeginFrame
+}
 
 // repriseStaged is the one repriseStage, if there is one.
 var repriseStaged *repriseStage
@@ -64,7 +69,7 @@ func repriseNewStage(game Game, options *RunGameOptions) *repriseStage {
 	if options != nil {
 		screenTransparent.Store(options.ScreenTransparent)
 	}
-	repriseStaged = &repriseStage{repriseGame{newGameForUI(game, screenTransparent.Load())}}
+	repriseStaged = &repriseStage{repriseGame: repriseGame{newGameForUI(game, screenTransparent.Load())}}
 	return repriseStaged
 }
 
@@ -86,16 +91,23 @@ func (s *repriseStage) Layout(outside wire.Size) wire.Size {
 }
 
 func (s *repriseStage) Draw() error {
+	s.repriseBeginFrame()
 	if IsScreenClearedEveryFrame() {
 		hook.Unrecorded(s.offscreen.Clear)
 	}
-	return s.repriseGame.Draw()
+	err := s.repriseGame.Draw()
+	if !s.HasFinal() {
+		s.repriseEndFrame()
+	}
+	return err
 }
 
 func (s *repriseStage) Final(screen wire.Screen) {
 	repriseResize(&s.screen, image.Pt(screen.Width, screen.Height))
+	s.repriseBeginFinal()
 	hook.Unrecorded(s.screen.Clear)
 	s.repriseGame.Final(screen)
+	s.repriseEndFrame()
 }
 
 // reprisePicture returns what the player saw last, or nil.

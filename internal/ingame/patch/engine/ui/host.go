@@ -7,6 +7,8 @@ package ui
 import (
 	"image"
 	"io/fs"
+
+	"github.com/reprise/reprise/internal/ingame/patch/engine/mipmap"
 )
 
 // Stand-ins for the real ones.
@@ -19,6 +21,7 @@ type (
 		width, height                             int
 		unpatchedReadPixels, unpatchedWritePixels func([]byte, image.Rectangle)
 		unpatchedFill                             func(r, g, b, a float32, region image.Rectangle)
+		mipmap                                    *mipmap.Mipmap
 		repriseShadow
 	}
 	TouchID int

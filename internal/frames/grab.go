@@ -1,0 +1,145 @@
+// Package frames replays a tape on a real graphics driver, and takes pictures.
+package frames
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/wire"
+	"github.com/reprise/reprise/internal/xvfb"
+)
+
+// Frame is what the player saw at a tick: the game's screen, or the window if the
+// game has a DrawFinalScreen.
+type Frame struct {
+	Tick wire.Tick
+	// Drawn is the tick after which it was drawn: Tick, unless no Draw followed that.
+	Drawn wire.Tick
+	Image *image.RGBA // opaque; shared by the Frames with one Drawn
+}
+
+// Options say which pictures to take.
+type Options struct {
+	// ReplayOptions are passed on, but for Window. Receive and Configure may be
+	// called for a second replay, which begins anew.
+	runner.ReplayOptions
+	// Ticks are ascending. Those before the first Draw get no Frame.
+	Ticks []wire.Tick
+	// Schedule is read from the tape if it is nil.
+	Schedule Schedule
+	// Unseen uses Xvfb, if it is installed, even where there is a display.
+	Unseen bool
+}
+
+// Grab replays the tape, and calls take with each Frame in order. The game waits
+// for a slow take. A replay that parts from the tape ends early, as its Outcome tells.
+func Grab(ctx context.Context, game *instrument.Game, t *tape.Tape, o Options, take func(Frame) error) (*runner.Outcome, error) {
+	if o.Schedule == nil {
+		var err error
+		if o.Schedule, err = ScheduleOf(t); err != nil {
+			return nil, err
+		}
+	}
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" || o.Unseen && xvfb.Installed() {
+		display, err := xvfb.Start()
+		if err != nil {
+			return nil, err
+		}
+		defer display.Stop()
+		o.Env = append(slices.Clip(o.Env), display.Env)
+	}
+	g := &grabber{Options: o, take: take, stdout: once{to: o.Stdout}, stderr: once{to: o.Stderr}}
+	for _, tick := range o.Ticks {
+		if drawn, ok := o.Schedule.Shown(tick); ok {
+			g.owed = append(g.owed, Frame{Tick: tick, Drawn: drawn})
+		}
+	}
+	outcome, err := runner.Replay(ctx, game, t, g.replayOptions(true))
+	if err == nil && g.reused {
+		return runner.Replay(ctx, game, t, g.replayOptions(false))
+	}
+	return outcome, err
+}
+
+type grabber struct {
+	Options
+	take           func(Frame) error
+	owed           []Frame
+	reused         bool // the game needed a screen that a thrifty replay left blank
+	stdout, stderr once
+}
+
+func (g *grabber) replayOptions(thrifty bool) runner.ReplayOptions {
+	o := g.ReplayOptions
+	o.Window, o.Receive = true, g.receive
+	g.stdout.seen, g.stderr.seen = 0, 0
+	o.Stdout, o.Stderr = &g.stdout, &g.stderr
+	o.Configure = func(config *wire.Config) {
+		pictures := &wire.PictureConfig{Thrifty: thrifty}
+		for _, f := range g.owed {
+			pictures.Ticks = append(pictures.Ticks, f.Drawn)
+		}
+		pictures.Ticks = slices.Compact(pictures.Ticks)
+		if config.Replay.Pictures = pictures; g.Configure != nil {
+			g.Configure(config)
+		}
+	}
+	return o
+}
+
+func (g *grabber) receive(r wire.Record) error {
+	switch r.Kind {
+	case wire.KindScreenReused:
+		g.reused = true
+	case wire.KindPicture:
+		return g.deliver(r.Payload)
+	}
+	if g.Receive != nil {
+		return g.Receive(r)
+	}
+	return nil
+}
+
+func (g *grabber) deliver(payload []byte) error {
+	p, err := wire.Unmarshal[wire.Picture](payload)
+	if err != nil || len(p.Pixels) != 4*p.Width*p.Height {
+		return fmt.Errorf("the game sent a picture that is not whole: %w", wire.ErrMalformed)
+	}
+	for i := 3; i < len(p.Pixels); i += 4 {
+		p.Pixels[i] = 0xff // a window shows its screen over black
+	}
+	picture := &image.RGBA{Pix: p.Pixels, Stride: 4 * p.Width, Rect: image.Rect(0, 0, p.Width, p.Height)}
+	for len(g.owed) > 0 && g.owed[0].Drawn <= p.Tick {
+		frame := g.owed[0]
+		if g.owed, frame.Image = g.owed[1:], picture; frame.Drawn == p.Tick {
+			if err := g.take(frame); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// once passes a game's output on, less what an earlier replay has passed on.
+type once struct {
+	to           io.Writer
+	seen, passed int
+}
+
+func (o *once) Write(b []byte) (int, error) {
+	fresh := b[min(len(b), o.passed-o.seen):]
+	o.seen, o.passed = o.seen+len(b), o.passed+len(fresh)
+	if o.to == nil {
+		return len(b), nil
+	}
+	_, err := o.to.Write(fresh)
+	return len(b), err
+}

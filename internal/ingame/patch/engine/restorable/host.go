@@ -1,0 +1,7 @@
+// Package restorable has nothing added; other patches name its types.
+//
+//reprise:into github.com/hajimehoshi/ebiten/v2/internal/restorable
+package restorable
+
+// Hint is the real one's stand-in.
+type Hint int

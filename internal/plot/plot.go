@@ -1,0 +1,143 @@
+// Package plot draws numbers over ticks as SVG, for a file or for the viewer.
+package plot
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/go-analyze/charts/chartdraw"
+	"github.com/go-analyze/charts/chartdraw/drawing"
+)
+
+// Point is a value at a tick.
+type Point struct{ Tick, Value float64 }
+
+// Line is one series. Its points are ascending by tick, and finite.
+type Line struct {
+	Name   string
+	Points []Point
+}
+
+// Chart is lines over the same ticks.
+type Chart struct {
+	Title         string
+	Width, Height int
+	From, To      float64
+	Lines         []Line
+	FromZero      bool // the values' axis takes in 0
+	// Themed leaves colours to the page's style sheet, by the classes "paper",
+	// "axis", "grid" and "line0" onwards, and the legend to the page.
+	Themed bool
+}
+
+// Area is where the ticks From and To lie in the picture.
+type Area struct {
+	Left  int `json:"left"`
+	Right int `json:"right"`
+}
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart.
+var colours = []string{"0072b2", "d55e00", "56b4e9", "e69f00", "009e73", "cc79a7"}
+
+// WriteSVG draws the chart.
+func (c Chart) WriteSVG(w io.Writer) (Area, error) {
+	c.To = max(c.To, c.From+1)
+	low, high := math.Inf(1), math.Inf(-1)
+	chart := chartdraw.Chart{
+		Title: c.Title, Width: c.Width, Height: c.Height,
+		TitleStyle: chartdraw.Style{FontStyle: chartdraw.FontStyle{FontSize: 12}},
+		Background: c.style("paper", chartdraw.Style{Padding: chartdraw.Box{Top: 12, Left: 24, Right: 8, Bottom: 4, IsSet: true}}),
+		Canvas:     c.style("paper", chartdraw.Style{}),
+	}
+	for i, line := range c.Lines {
+		series := chartdraw.ContinuousSeries{
+			Name:  line.Name,
+			Style: c.style("line"+strconv.Itoa(i%len(colours)), chartdraw.Style{StrokeColor: drawing.ColorFromHex(colours[i%len(colours)]), StrokeWidth: 1.2}),
+		}
+		for _, p := range c.thin(line.Points) {
+			series.XValues, series.YValues = append(series.XValues, p.Tick), append(series.YValues, p.Value)
+			low, high = min(low, p.Value), max(high, p.Value)
+		}
+		chart.Series = append(chart.Series, series)
+	}
+	if c.FromZero || low > high {
+		low, high = min(low, 0), max(high, 0)
+	}
+	grid := c.style("grid", chartdraw.Style{StrokeColor: drawing.ColorFromHex("e4e4e4"), StrokeWidth: 1})
+	chart.XAxis = chartdraw.XAxis{Style: c.style("axis", chartdraw.Style{}), Ticks: tickMarks(c.From, c.To, c.Width/110)}
+	chart.YAxis = chartdraw.YAxis{Style: c.style("axis", chartdraw.Style{}), Ticks: valueMarks(low, high, c.Height/45), GridMajorStyle: grid, GridMinorStyle: grid}
+	chart.YAxisSecondary.Style.Hidden = true
+	var area Area
+	chart.Elements = append(chart.Elements, func(_ chartdraw.Renderer, box chartdraw.Box, _ chartdraw.Style) { area = Area{box.Left, box.Right} })
+	if !c.Themed {
+		chart.Background.Padding.Top = 44
+		chart.Elements = append(chart.Elements, chartdraw.Legend(&chart))
+	}
+	err := chart.Render(chartdraw.SVG, w)
+	return area, err
+}
+
+func (c Chart) style(class string, plain chartdraw.Style) chartdraw.Style {
+	if c.Themed {
+		plain.ClassName = class
+	}
+	return plain
+}
+
+// thin keeps the first, least, greatest and last point of each column of pixels,
+// which draws the same line and loses no spike.
+func (c Chart) thin(points []Point) (kept []Point) {
+	column := func(p Point) int { return int((p.Tick - c.From) / (c.To - c.From) * float64(c.Width)) }
+	for start := 0; start < len(points); {
+		end, least, greatest := start, start, start
+		for ; end < len(points) && column(points[end]) == column(points[start]); end++ {
+			if points[end].Value < points[least].Value {
+				least = end
+			}
+			if points[end].Value > points[greatest].Value {
+				greatest = end
+			}
+		}
+		for _, i := range slices.Compact([]int{start, min(least, greatest), max(least, greatest), end - 1}) {
+			kept = append(kept, points[i])
+		}
+		start = end
+	}
+	return kept
+}
+
+// RoundUp returns the least of 1, 2 and 5 times a power of ten that is not below v.
+func RoundUp(v float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(v)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= v {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+// tickMarks have blank ends, which fix the axis's range.
+func tickMarks(from, to float64, most int) []chartdraw.Tick {
+	marks, step := []chartdraw.Tick{{Value: from}}, RoundUp(max((to-from)/float64(max(most, 1)), 1))
+	for v := math.Ceil(from/step) * step; v <= to; v += step {
+		marks = append(marks, chartdraw.Tick{Value: v, Label: strconv.FormatFloat(v, 'f', 0, 64)})
+	}
+	return append(marks, chartdraw.Tick{Value: to})
+}
+
+func valueMarks(low, high float64, most int) (marks []chartdraw.Tick) {
+	// Values that barely differ would give marks that float64 cannot tell apart.
+	spread := max(high/2-low/2, math.Abs(high)*1e-9)
+	if high == low {
+		spread = max(math.Abs(high)/100, 0.5)
+	}
+	step := RoundUp(spread / float64(max(most, 2)) * 2)
+	first := math.Floor(low / step)
+	for i := first; i <= max(math.Ceil(high/step), first+1); i++ {
+		marks = append(marks, chartdraw.Tick{Value: i * step, Label: strconv.FormatFloat(i*step+0, 'g', 10, 64)})
+	}
+	return marks
+}

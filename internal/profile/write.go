@@ -1,0 +1,130 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	pprof "github.com/google/pprof/profile"
+
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/plot"
+	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Files names what Write writes, for a message.
+const Files = "ticks.svg, ticks.csv, cpu.pprof and heap.pprof"
+
+const (
+	// Each range costs a collection and a pause of the profiler, so they are few.
+	mostRanges = 20
+	// leastRange ticks of a fast game still give the CPU profiler a few samples.
+	leastRange = 200
+	savedFile  = "profile.json"
+)
+
+// saved is what a later profile needs of this one, to compare itself with it.
+type saved struct {
+	Version int    `json:"version"`
+	Tape    uint64 `json:"tape,string"` // its Sum
+	Ticks   Times  `json:"ticks"`
+}
+
+// Write replays the tape and writes its profile into dir. The folder baseline, if
+// not "", holds an earlier profile of the same tape.
+func Write(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.ReplayOptions, dir, baseline string) (*runner.Outcome, *Summary, error) {
+	before, err := readBaseline(baseline, t)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, nil, err
+	}
+	var times Times
+	sampled := samples{roots: game.Roots}
+	o.Configure = func(c *wire.Config) { c.Replay.Timing = &wire.TimingConfig{ProfileTo: rangeEnds(lastWholeTick(t, o))} }
+	o.Receive = func(r wire.Record) error { return errors.Join(times.Take(r), sampled.take(r)) }
+	outcome, err := runner.Replay(ctx, game, t, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(times) == 0 {
+		return nil, nil, errors.New("no tick was completed, so there is nothing to profile; replay without --profile to see why")
+	}
+	summary := times.summary()
+	chart := plot.Chart{Title: "ms a tick", Width: 1100, Height: 420, From: 1, To: float64(len(times)), Lines: times.lines(""), FromZero: true}
+	if before = before[:min(len(before), len(times))]; len(before) > 0 {
+		summary.Baseline, chart.Lines = before.summary(), append(chart.Lines, before.lines(", before")...)
+	}
+	for name, write := range map[string]func(io.Writer) error{
+		"ticks.csv":  times.writeCSV,
+		"ticks.svg":  func(w io.Writer) error { _, err := chart.WriteSVG(w); return err },
+		"cpu.pprof":  merged(sampled.cpu),
+		"heap.pprof": merged(sampled.heap),
+		savedFile:    func(w io.Writer) error { return json.NewEncoder(w).Encode(saved{1, t.Sum, times}) },
+	} {
+		f, err := os.Create(filepath.Join(dir, name))
+		if err == nil {
+			err = cmp.Or(write(f), f.Close())
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return outcome, summary, nil
+}
+
+func merged(ranges []*pprof.Profile) func(io.Writer) error {
+	return func(w io.Writer) error {
+		if len(ranges) == 0 { // the replay ended within the first
+			return new(pprof.Profile).Write(w)
+		}
+		p, err := pprof.Merge(ranges)
+		if err != nil {
+			return err
+		}
+		return p.Write(w)
+	}
+}
+
+// lastWholeTick returns the last tick whose Update is sure to return.
+func lastWholeTick(t *tape.Tape, o runner.ReplayOptions) wire.Tick {
+	last := max(t.Ticks-1, 1) // the game may die or exit in its last
+	if o.To != nil {
+		last = min(last, *o.To)
+	}
+	return last
+}
+
+func rangeEnds(last wire.Tick) (ends []wire.Tick) {
+	step := wire.Tick(plot.RoundUp(max(float64(last)/mostRanges, leastRange)))
+	for end := step; end < last; end += step {
+		ends = append(ends, end)
+	}
+	return append(ends, last)
+}
+
+func readBaseline(dir string, t *tape.Tape) (Times, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	var before saved
+	data, err := os.ReadFile(filepath.Join(dir, savedFile))
+	if err == nil {
+		err = json.Unmarshal(data, &before)
+	}
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s is not a folder that replay --profile wrote: %w", dir, err)
+	case before.Tape != t.Sum:
+		return nil, fmt.Errorf("%s is a profile of another tape than %s, so their ticks cannot be compared", dir, t.Name)
+	}
+	return before.Ticks, nil
+}
