@@ -35,7 +35,7 @@ Pixels count from the top left, from 0.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newShaderCheck(out), newShaderProbe(out), newShaderBisect(out), newShaderRender(out), newShaderWatch(out))
+	cmd.AddCommand(newShaderCheck(out), newShaderProbe(out), newShaderBisect(out), newShaderRender(out), newShaderWatch(out), newShaderCapture(out))
 	return cmd
 }
 

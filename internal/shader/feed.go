@@ -205,12 +205,12 @@ func (dr *Draw) feedKage() error {
 			regions[i] = im.Region(regions[i])
 			continue
 		}
-		t, whole, err := s.Source(im)
+		t, region, err := s.Source(im)
 		if err != nil {
 			return fmt.Errorf("image %d: %w", i, err)
 		}
-		regions[i], dr.state.Textures[fmt.Sprint(kage.Sampler, i)] = whole, t
-		u[fmt.Sprintf("%s[%d]", kage.SrcTextureSizes, i)] = pair(cmp.Or(im.TextureSize.Point(), t.Size.Sub(image.Pt(1, 1))))
+		regions[i], dr.state.Textures[fmt.Sprint(kage.Sampler, i)] = region, t
+		u[fmt.Sprintf("%s[%d]", kage.SrcTextureSizes, i)] = pair(cmp.Or(im.TextureSize.Point(), t.Size.Add(t.Origin)))
 	}
 	for i, r := range regions {
 		u[fmt.Sprintf("%s[%d]", kage.SrcOrigins, i)], u[fmt.Sprintf("%s[%d]", kage.SrcSizes, i)] = pair(r.Min), pair(r.Size())

@@ -102,3 +102,12 @@ func (l lens) stuck(ctx context.Context, stage glsl.Stage, spots ...spot) error 
 	}
 	return nil
 }
+
+// Touches reports whether the draw writes to a pixel: a triangle covers it, and it is not discarded.
+func (dr *Draw) Touches(ctx context.Context, pixel image.Point) (bool, error) {
+	if !pixel.In(dr.Bounds()) {
+		return false, nil
+	}
+	c, err := dr.through(glsl.Fragment, glsl.Options{}).askOne(ctx, atPixel(pixel), glsl.Query{Ask: glsl.AskVisible})
+	return c[0] != 0, err
+}

@@ -50,6 +50,7 @@ type ReplayConfig struct {
 	Rehash   bool
 	Pictures *PictureConfig
 	Timing   *TimingConfig
+	Capture  *CaptureConfig
 }
 
 // Ending says what a replay may expect of the last segment of a tape.

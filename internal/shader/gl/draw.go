@@ -22,6 +22,8 @@ type Texture struct {
 	Size image.Point
 	Pix  []byte
 	Deep bool // each channel is 16 bits, big-endian
+	// Whole, if not zero, is the size of a clear texture on which Pix lies at Origin.
+	Origin, Whole image.Point
 }
 
 // Attribute is one vertex stream.

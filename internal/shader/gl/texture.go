@@ -1,6 +1,10 @@
 package gl
 
-import "fmt"
+import (
+	"fmt"
+	"image"
+	"image/draw"
+)
 
 type sampler struct {
 	name     string
@@ -50,6 +54,12 @@ func (c *glContext) bindTextures(p *program, numbers map[string]int) error {
 }
 
 func (c *glContext) newTexture(t *Texture, kind samplerKind) (id uint32) {
+	if t.Whole != (image.Point{}) {
+		whole := image.NewRGBA(image.Rectangle{Max: t.Whole})
+		part := &image.RGBA{Pix: t.Pix, Stride: 4 * t.Size.X, Rect: image.Rectangle{Max: t.Size}}
+		draw.Draw(whole, part.Rect.Add(t.Origin), part, image.Point{}, draw.Src)
+		t = &Texture{Size: t.Whole, Pix: whole.Pix}
+	}
 	c.GenTextures(1, &id)
 	c.BindTexture(kind.target, id)
 	for name, value := range map[uint32]int32{

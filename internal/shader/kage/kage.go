@@ -53,6 +53,15 @@ type Shader struct {
 	functions []marker
 }
 
+// Uniforms returns the user's uniforms, in the order in which the engine packs them.
+func (s *Shader) Uniforms() ([]*glsl.Variable, error) {
+	unit, err := glsl.Parse(s.Fragment)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(unit.Globals, func(v *glsl.Variable) bool { return v.Storage != glsl.Uniform || v.Name == "" }), nil
+}
+
 // FunctionAt names the function that a line is in, or returns "".
 func (s *Shader) FunctionAt(line int) string {
 	for _, f := range s.functions {

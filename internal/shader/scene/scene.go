@@ -130,11 +130,11 @@ func (s *Scene) Pictures() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-// Save writes the scene to its Path, one key on each line.
-func (s *Scene) Save() error {
+// Encode returns the scene's file, with one key on each line.
+func (s *Scene) Encode() ([]byte, error) {
 	data, err := json.Marshal(s)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var lines []string
 	dec := json.NewDecoder(bytes.NewReader(data))
@@ -146,10 +146,7 @@ func (s *Scene) Save() error {
 		}
 		lines = append(lines, fmt.Sprintf("  %q: %s", key, value))
 	}
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(s.Path, []byte("{\n"+strings.Join(lines, ",\n")+"\n}\n"), 0o666)
+	return []byte("{\n" + strings.Join(lines, ",\n") + "\n}\n"), err
 }
 
 // VertexCount returns how many vertices the scene gives; 0 if it gives none.

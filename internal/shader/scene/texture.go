@@ -132,8 +132,8 @@ func (s *Scene) Source(im *Image) (*gl.Texture, image.Rectangle, error) {
 		p := straight(picture)
 		picture = &image.RGBA{Pix: p.Pix, Stride: p.Stride, Rect: p.Rect}
 	}
-	texture := image.NewRGBA(image.Rectangle{Max: end})
-	draw.Draw(texture, region, picture, image.Point{}, draw.Src)
+	texels := image.NewRGBA(picture.Bounds())
+	draw.Draw(texels, texels.Rect, picture, image.Point{}, draw.Src)
 	if im.Part != nil {
 		part := im.Region(region)
 		if !part.In(region) {
@@ -141,5 +141,5 @@ func (s *Scene) Source(im *Image) (*gl.Texture, image.Rectangle, error) {
 		}
 		region = part
 	}
-	return &gl.Texture{Size: end, Pix: texture.Pix}, region, nil
+	return &gl.Texture{Size: size, Pix: texels.Pix, Origin: im.Origin.Point(), Whole: end}, region, nil
 }

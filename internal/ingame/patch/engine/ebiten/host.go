@@ -21,9 +21,10 @@ type (
 	Image             struct {
 		Bounds            func() image.Rectangle
 		Clear, Deallocate func()
-		DrawImage         func(*Image, *DrawImageOptions)
-		ReadPixels        func([]byte)
-		image             *ui.Image
+		shaderTarget
+		DrawImage  func(*Image, *DrawImageOptions)
+		ReadPixels func([]byte)
+		image      *ui.Image
 	}
 	gameForUI struct {
 		game                                    Game

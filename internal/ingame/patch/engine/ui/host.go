@@ -8,12 +8,15 @@ import (
 	"image"
 	"io/fs"
 
+	"github.com/reprise/reprise/internal/ingame/patch/engine/graphicsdriver"
+
 	"github.com/reprise/reprise/internal/ingame/patch/engine/mipmap"
 )
 
 // Stand-ins for the real ones.
 type (
 	UserInterface struct {
+		graphicsDriver                             graphicsdriver.Graphics
 		unpatchedInit, unpatchedInitializePlatform func() error
 		unpatchedTick                              func() tickCount
 	}
@@ -43,6 +46,9 @@ type (
 		CapsLock, NumLock                                 LockKeyState
 	}
 )
+
+// Get is the real one's stand-in.
+var Get func() *UserInterface
 
 // NewInputTimeFromTick is the real one's stand-in.
 var NewInputTimeFromTick func(int64) InputTime
