@@ -65,7 +65,7 @@ func (b *build) noteCaveats(f *gameFile) {
 }
 
 func (b *build) noteLibraryCaveats(p *goPackage) {
-	if p.Module == nil || b.packages.isOwn(p) || p.Module == b.packages.engine || slices.Contains(driverModules, p.Module.Path) {
+	if !b.isLibrary(p) {
 		return
 	}
 	if len(p.CgoFiles) > 0 || slices.Contains(p.Imports, "github.com/ebitengine/purego") {

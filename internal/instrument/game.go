@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/reprise/reprise/internal/outline"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -90,7 +91,7 @@ func (b *build) readGame() (map[*goPackage][]*gameFile, error) {
 				if f.src, err = os.ReadFile(f.path); err != nil {
 					return err
 				}
-				if syntax, err := parser.ParseFile(token.NewFileSet(), f.path, f.src, parser.ParseComments|parser.SkipObjectResolution); err == nil {
+				if syntax, err := outline.Parse(token.NewFileSet(), f.path, f.src, parser.ParseComments); err == nil {
 					f.syntax = syntax
 				}
 				return nil

@@ -23,7 +23,13 @@ func (b *build) linkOutOfModuleCache() error {
 		}
 	}
 	var replaced []*goModule
-	for _, m := range []*goModule{b.packages.engine, b.packages.mark, b.packages.main.Module} {
+	changed := []*goModule{b.packages.engine, b.packages.mark, b.packages.main.Module}
+	for _, p := range b.packages.all {
+		if len(p.linknamed) > 0 {
+			changed = append(changed, p.Module)
+		}
+	}
+	for _, m := range changed {
 		if m == nil || !b.inModuleCache(m.Dir) {
 			continue
 		}

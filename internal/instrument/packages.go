@@ -39,6 +39,8 @@ type goPackage struct {
 
 	realDir string // Dir, before any link stood in for it
 	patched bool
+	// linknamed lists the files that reach the runtime's clock or random numbers.
+	linknamed []string
 }
 
 func (p *goPackage) files() []string { return slices.Concat(p.GoFiles, p.CgoFiles) }

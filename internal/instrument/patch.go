@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/reprise/reprise/internal/outline"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -158,7 +159,7 @@ func editsAt(src []byte, anchors []anchor, found map[anchor]bool) (edits []edit,
 	if !slices.ContainsFunc(anchors, func(a anchor) bool { return a.mayHold(src) }) {
 		return nil, nil
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), "", src, parser.SkipObjectResolution)
+	file, err := outline.Parse(token.NewFileSet(), "", src, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"go/ast"
-	"go/parser"
 	"go/scanner"
 	"go/token"
 	"go/types"
@@ -58,7 +57,7 @@ func (x *Index) file(name string) []wire.Outline {
 
 func outlinesOf(name string, src []byte) (outlines []wire.Outline) {
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, name, src, parser.SkipObjectResolution)
+	file, err := Parse(fset, name, src, 0)
 	if err != nil {
 		return nil
 	}

@@ -65,7 +65,7 @@ func (o *Outcome) addNotes(report *finding.Report) {
 			report.Notes = append(report.Notes, CaveatNote(c))
 		}
 	}
-	if slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Kind == finding.Divergence }) {
+	if len(report.Findings) > 0 {
 		for _, c := range o.tape.Caveats {
 			report.Notes = append(report.Notes, CaveatNote(c))
 		}

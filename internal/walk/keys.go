@@ -55,8 +55,11 @@ func integer[T int | uint | uintptr | int8 | int16 | int32 | int64](p unsafe.Poi
 
 func float[T float32 | float64](p unsafe.Pointer) uint64 {
 	f := float64(*(*T)(p))
-	if f == 0 || math.IsNaN(f) { // +0 and -0 are one key, and NaNs have no order
+	switch {
+	case f == 0: // +0 and -0 are one key
 		return 0
+	case math.IsNaN(f): // NaNs have no order among themselves
+		return 1
 	}
 	return Mix(0, math.Float64bits(f))
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"time"
+	_ "unsafe" // for go:linkname
 
 	"game/early"
 )
@@ -43,7 +44,14 @@ func each(name string, update func(g *game)) {
 	games[name] = func(g *game) { g.update = func(int) { update(g) } }
 }
 
+//go:linkname nanotime runtime.nanotime
+func nanotime() int64
+
+//go:linkname fastrand runtime.fastrand
+func fastrand() uint32
+
 func init() {
+	each("linkname", func(g *game) { g.note(nanotime(), fastrand()) })
 	each("init", func(g *game) { g.note(early.Seen) })
 	each("rand", func(g *game) { g.note(oldrand.Int(), oldrand.Float64(), oldrand.Perm(5), oldrand.NormFloat64()) })
 	each("rand-v2", func(g *game) { g.note(rand.Int(), rand.N(time.Hour), rand.Perm(5), rand.ExpFloat64()) })
