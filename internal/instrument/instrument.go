@@ -133,7 +133,8 @@ func (b *build) compile(ctx context.Context) error {
 }
 
 // selection returns the flags that decide which files are built.
-func (b *build) selection() (flags []string) {
+func (b *build) selection() []string {
+	flags := []string{"-pgo=off"} // a game's profile would have all of the standard library compiled again
 	if b.Tags != "" {
 		flags = append(flags, "-tags", b.Tags)
 	}

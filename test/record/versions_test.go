@@ -56,6 +56,7 @@ func TestModuleLayouts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			in := requiring(t, "edited", name, "v2.10.6")
 			in.Write(t, "cheat.go", "//go:build cheats\n\npackage main\n\nfunc init() { println(\"cheating\") }\n")
+			in.Write(t, "default.pgo", "")
 			arrange(t, in)
 			recorded := in.Run(t, "record", "--headless", "--ticks", "20", "-tags", "cheats", ".").Want(t, 0, "cheating")
 			in.Run(t, "replay", "run.tape").Want(t, 0, "cheating", recorded.Stdout, "21 hashes")
