@@ -83,6 +83,7 @@ folder changes. The tape is run.tape, or run-2.tape and so on if that exists.`,
 	path := cmd.Flags().StringP("output", "o", "", "write the `tape` here, even if the file exists")
 	cmd.Flags().BoolVar(&options.Headless, "headless", false, "run with no window, as fast as possible")
 	cmd.Flags().BoolVar(&options.Parallel, "parallel", false, "let goroutines run side by side; only the main one is then recorded")
+	addLimitFlags(cmd.Flags(), &options.Limits)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if options.RecordConfig, err = play.config(options.Headless); err != nil {
 			return err
@@ -121,9 +122,6 @@ func record(ctx context.Context, out *output, game *instrument.Game, path string
 	result := &recordResult{Tape: file.Name(), Ticks: recording.Ticks}
 	result.Bytes, _ = file.Seek(0, io.SeekCurrent) // a pipe has no size
 	if crash := recording.End.Crash; crash != nil {
-		if options.Parallel {
-			crash.Remedy = "if this comes only with --parallel, a race is likely: add --race to find it"
-		}
 		result.Add(*crash)
 	}
 	for _, c := range recording.Caveats {

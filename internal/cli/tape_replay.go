@@ -20,11 +20,13 @@ import (
 type tapeReplayFlags struct {
 	window, noDraw bool
 	speed          float64
+	limits         runner.Limits
 	film           filmFlags
 	baseline       string
 }
 
 func (r *tapeReplayFlags) add(flags *pflag.FlagSet) {
+	addLimitFlags(flags, &r.limits)
 	flags.BoolVar(&r.window, "window", false, "show the run in a window (Space pauses, Right steps, Up and Down change the speed)")
 	flags.BoolVar(&r.noDraw, "no-draw", false, "skip Draw, which is faster, but exact only if Draw changes no state")
 	flags.Float64Var(&r.speed, "speed", 0, "this many `times` real time (default: 1 in a window, and otherwise as fast as possible)")
@@ -33,7 +35,7 @@ func (r *tapeReplayFlags) add(flags *pflag.FlagSet) {
 }
 
 func (r *tapeReplayFlags) options(shared replayOptions) (runner.ReplayOptions, error) {
-	o := runner.ReplayOptions{Window: r.window, NoDraw: r.noDraw, Speed: r.speed, NoVerify: shared.noVerify}
+	o := runner.ReplayOptions{Limits: r.limits, Window: r.window, NoDraw: r.noDraw, Speed: r.speed, NoVerify: shared.noVerify}
 	if shared.to != math.MaxInt64 {
 		o.To = finding.Ptr(wire.Tick(shared.to))
 	}

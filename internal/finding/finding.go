@@ -79,6 +79,8 @@ type Finding struct {
 	Stack []StackFrame `json:"stack,omitempty"` // innermost first
 
 	Cause Cause `json:"cause,omitempty"`
+	// Signature is the same for crashes of one bug, even after edits elsewhere.
+	Signature string `json:"signature,omitempty"`
 
 	// Entity, its Template and Component place a value in a 0 A.D. state.
 	Entity    uint32 `json:"entity,omitempty"`

@@ -114,7 +114,7 @@ func (c *tapedClock) replay(t *task, at *site) instant {
 		at.reads.next++
 		return c.tell(now)
 	}
-	if tape.isLast() && config.Replay.Ending == wire.EndsCut {
+	if tape.isLast() && (config.Replay.Ending == wire.EndsCut || config.Watch.Stuck && len(at.reads.all) > 0) {
 		stop(wire.StopTapeEnd)
 	}
 	// New code, such as a log line, gets a time that fits in.

@@ -94,6 +94,7 @@ func tapedOr[T any](last T) T {
 // StopLoop ends a replay from between two callbacks, once the other tasks have
 // done what they did there.
 func StopLoop(reason wire.StopReason) {
+	atTapeEnd.Returned = true
 	acquire()
 	stop(reason)
 }

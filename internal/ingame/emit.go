@@ -41,6 +41,9 @@ func Caveat(reason string) {
 
 // stop ends a replay.
 func stop(reason wire.StopReason) {
+	if reason == wire.StopTapeEnd && config.Watch.Autopsy {
+		autopsy()
+	}
 	emit(wire.KindStopped, wire.Marshal(wire.Stopped{Reason: reason}))
 	os.Exit(0)
 }

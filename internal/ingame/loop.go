@@ -74,6 +74,9 @@ func BeginLoop(game any) bool {
 // return instead.
 func EndLoop(err error) error {
 	acquire()
+	if loop.byGame && err != nil {
+		noteFailure(err)
+	}
 	if Replaying() {
 		err = endAsTaped(err)
 	} else {
@@ -184,6 +187,7 @@ func Update(g Game, devices []wire.Event) error {
 	loop.finished.Store(int64(loop.tick))
 	checker.afterUpdate()
 	trial.afterUpdate()
+	watchMemory()
 	if loop.byGame = err != nil; !loop.byGame && !Replaying() {
 		err = engineErr // a replay has it from the tape
 	}

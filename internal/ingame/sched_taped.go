@@ -45,6 +45,8 @@ func (s *scheduler) nextAsTaped() *task {
 		return loop.task
 	case !inEngine && !tape.isLast():
 		return s.improvise()
+	case !inEngine && s.looseTasks == 0 && config.Watch.Autopsy:
+		s.stopWaiting()
 	}
 	return nil
 }

@@ -54,6 +54,7 @@ func start() {
 	os.Args, hook.Sealed, hook.Parallel = config.Args, config.Sealed || Replaying(), config.Parallel
 	link.Progress.Callbacks.Add(1)
 
+	startBlackBox()
 	startSites()
 	startAnswers()
 	startDraws()
@@ -64,6 +65,7 @@ func start() {
 		tape.load()
 	}
 	sched.start()
+	mainTask = runtime.RepriseSelf()
 	startZone()
 }
 

@@ -25,6 +25,7 @@ const lineSize = 2
 type Index struct {
 	sources map[string][]byte
 	files   map[string][]wire.Outline
+	loops   map[string][]Loop // only without sources
 }
 
 // NewIndex returns the Index of sources, which are by portable name.

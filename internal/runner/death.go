@@ -2,66 +2,159 @@ package runner
 
 import (
 	"fmt"
-	"io"
-	"regexp"
-	"slices"
-	"strings"
+	"time"
 
+	"github.com/reprise/reprise/internal/crash"
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/tape"
-	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/wire"
 )
 
-// tailSize is how much of the game's stderr is kept, at least.
-const tailSize = 256 << 10
-
-// tail passes output on and keeps its end.
-type tail struct {
-	next io.Writer
-	kept []byte
+// evidence gathers what the game has left, or says now if it still runs.
+func (p *Process) evidence(end tape.End) crash.Evidence {
+	box, w := &p.Link.Box, &p.watchdog
+	e := crash.Evidence{
+		Code: crash.Code{Roots: p.game.Roots, Index: p.game.Index()},
+		Tick: wire.Tick(p.Link.Progress.Tick.Load()), Status: end.Status, Signal: end.Signal,
+		Traceback: box.Prints.Traceback(), Words: box.Words.Load(), Failure: box.Failure.Load(), Stderr: p.output.String(),
+		OverMemory: w.overMemory, Parallel: p.parallel.Load(),
+		Memory: crash.Memory{Heap: int64(box.Heap.Load()), PeakResident: w.peakResident, Limit: w.MaxMemory},
+	}
+	// A game that was left to hang may yet die of something else.
+	if w.hung && (!w.Patient || e.Traceback == "" && (e.Words == nil || e.Words.Occasion == wire.OnStall)) {
+		e.Stalled = w.HangAfter
+	}
+	return e
 }
 
-func (t *tail) Write(b []byte) (int, error) {
-	if len(t.kept) > 2*tailSize {
-		t.kept = append(t.kept[:0], t.kept[len(t.kept)-tailSize:]...)
+// diagnose completes end with how the game died, if it did.
+func (p *Process) diagnose(end *tape.End) {
+	w := &p.watchdog
+	end.HangAfter, end.MaxMemory, end.LongestStall = w.HangAfter, w.MaxMemory, w.longestStall
+	if p.killed && !w.hung {
+		return
 	}
-	if t.kept = append(t.kept, b...); t.next != nil {
-		_, _ = t.next.Write(b) // a closed terminal must not stop the game
+	e := p.evidence(*end)
+	if p.report = crash.Diagnose(e); p.report == nil {
+		return
 	}
-	return len(b), nil
+	end.Crash = &p.report.Crash
+	switch signal := p.report.Signal; {
+	case signal != nil && signal.Sent:
+		end.Signal = signal.Name
+	case end.Crash.Cause == finding.OOM && end.MaxMemory == 0: // the system's limit, which a replay may not have
+		end.MaxMemory = max(e.Memory.Heap, e.Memory.PeakResident)
+	}
 }
 
-// requests are the signals by which a person asks a game to stop.
-var requests = []string{"SIGINT", "SIGTERM", "SIGHUP", "SIGPIPE"}
+// killedFromOutside reports whether the recording could have ended at any instruction.
+func killedFromOutside(end *tape.End) bool {
+	return end.Signal != "" && (end.Crash == nil || end.Crash.Cause == finding.Signal)
+}
 
-var lastWords = regexp.MustCompile(`(?m)^(panic|fatal error|SIG[A-Z]+): .*`)
+const (
+	// A replay may be this much slower, and bigger, than its recording.
+	stallAllowance  = 3
+	memoryAllowance = 2
+	// parallelLinger is the time that a goroutine which is not recorded gets to die again.
+	parallelLinger = time.Second
+)
 
-// diagnose returns the crash that ended the game, or nil.
-func (p *Process) diagnose(end tape.End) *finding.Finding {
-	crash := &finding.Finding{Kind: finding.Crash, Tick: finding.Ptr(timeline.Tick(p.Link.Progress.Tick.Load()))}
-	output := string(p.stderr.kept)
-	words := lastWords.FindAllStringSubmatchIndex(output, -1)
+// replayLimits fills in from the tape the limits that are not given.
+func replayLimits(given Limits, end *tape.End) Limits {
 	switch {
-	case slices.Contains(requests, end.Signal), end.Signal == "" && end.Status == 0:
-		return nil
-	case end.Status == 2 && words != nil:
-		at := words[len(words)-1]
-		crash.Message, crash.Cause = output[at[0]:at[1]], finding.Signal
-		if cause, ok := map[string]finding.Cause{"panic": finding.Panic, "fatal error": finding.Fatal}[output[at[2]:at[3]]]; ok {
-			crash.Cause = cause
-		}
-		for text := range strings.Lines(output[at[1]:]) {
-			path, line, ok := wire.ParseFrameLine(text)
-			if name, _ := p.game.Roots.Resolve(path); ok && p.game.Sources[name] != nil {
-				crash.File, crash.Line = name, line
-				break
-			}
-		}
-	case end.Signal != "":
-		crash.Message, crash.Cause = "killed by "+end.Signal, finding.Signal
+	case end == nil, given.HangAfter != 0:
+	case end.HangAfter < 0:
+		given.HangAfter = max(DefaultHangAfter, stallAllowance*end.LongestStall)
+	case end.Crash != nil && end.Crash.Cause == finding.Hang:
+		given.HangAfter = max(end.HangAfter, stallAllowance*end.LongestStall)
 	default:
-		crash.Message, crash.Cause = fmt.Sprintf("exit status %d", end.Status), finding.Exit
+		given.HangAfter = max(end.HangAfter, DefaultHangAfter, stallAllowance*end.LongestStall)
 	}
-	return crash
+	if given.MaxMemory == 0 && end != nil && end.Crash != nil && end.Crash.Cause == finding.OOM {
+		given.MaxMemory = max(memoryAllowance*end.MaxMemory, 0)
+	}
+	return given
+}
+
+func replayWatch(limits Limits, t *tape.Tape) wire.Watch {
+	watch := wire.Watch{MaxMemory: limits.MaxMemory}
+	if endingOf(t.End) == wire.EndsInCrash {
+		cause := t.End.Crash.Cause
+		watch.Autopsy, watch.Timeouts, watch.Stuck = true, cause == finding.Timeout, cause == finding.Timeout || cause == finding.Hang
+		if t.Header.Parallel {
+			watch.Linger = parallelLinger
+		}
+	}
+	return watch
+}
+
+// autopsy returns the death that a replay was in when its tape ran out, or nil.
+// A recording that hung, or outgrew its memory, was ended by its watchdog, so the
+// tape stops short of anything that a replay could die of.
+func (p *Process) autopsy(t *tape.Tape) *crash.Report {
+	e := p.evidence(tape.End{})
+	if e.Words == nil || e.Words.Occasion != wire.OnTapeEnd || endingOf(t.End) != wire.EndsInCrash {
+		return nil
+	}
+	was := t.End.Crash
+	switch {
+	case e.Words.Deadlock, was.Cause == finding.Hang && !e.Words.Returned:
+		e.Stalled = max(t.End.HangAfter, time.Millisecond)
+		if now := crash.Diagnose(e); e.Words.Deadlock || p.game.ID == t.Header.Build || now.Crash.Signature == was.Signature {
+			return now
+		}
+	case was.Cause == finding.OOM:
+		e.OverMemory, e.Memory.Limit = true, t.End.MaxMemory
+		recorded, _, err := crash.Load(t, crash.StageMemory)
+		if now := crash.Diagnose(e); err == nil && now.Crash.Signature == was.Signature && 3*biggestSite(now) > 2*biggestSite(recorded) && was.File != "" {
+			return now
+		}
+	}
+	return nil
+}
+
+func biggestSite(r *crash.Report) int64 {
+	if r.Memory == nil || len(r.Memory.Sites) == 0 {
+		return 0
+	}
+	return r.Memory.Sites[0].Bytes
+}
+
+// SameCrash reports whether the replay died as its recording did.
+func (o *Outcome) SameCrash() bool {
+	if o.tape.End == nil || o.tape.End.Crash == nil || o.End.Crash == nil {
+		return false
+	}
+	was, now := o.tape.End.Crash, o.End.Crash
+	switch {
+	case was.Cause != now.Cause:
+		return false
+	case o.tape.Header.Parallel, was.Cause == finding.OOM: // their ticks depend on timing
+		return was.Signature == now.Signature
+	case o.Ticks != o.tape.Ticks:
+		return false
+	}
+	// Looks at a spinning game may differ, and an edit may be to the very line.
+	return was.Signature == now.Signature || was.Cause == finding.Hang && o.game.ID == o.tape.Header.Build ||
+		was.File == now.File && was.Line == now.Line && was.Message == now.Message
+}
+
+func (o *Outcome) compareCrash(now finding.Finding) finding.Finding {
+	verdict := "the recording did not crash here"
+	switch end := o.tape.End; {
+	case o.SameCrash():
+		verdict = "the same crash as recorded"
+	case end != nil && killedFromOutside(end) && now.Cause == finding.Hang && o.Ticks == o.tape.Ticks:
+		verdict = "the recording was stopped here by " + end.Signal + ", as it hung"
+	case end != nil && end.Crash != nil:
+		verdict = fmt.Sprintf("another crash than the one recorded, at tick %d: %s", o.tape.Ticks, end.Crash.Message)
+	}
+	now.Details = append([]string{verdict}, now.Details...)
+	return now
+}
+
+// dependsOnMachine reports whether the very build that crashed may fail to again.
+func dependsOnMachine(cause finding.Cause) bool {
+	return cause == finding.Hang || cause == finding.Timeout || cause == finding.OOM
 }

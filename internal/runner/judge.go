@@ -34,12 +34,14 @@ func (o *Outcome) Judge() (finding.Report, error) {
 	case o.Ticks < o.tape.Ticks:
 		report.Add(o.diverged(o.Ticks, fmt.Sprintf("the game ended at tick %d, but the recording went on to tick %d", o.Ticks, o.tape.Ticks)))
 	case recorded == nil:
-	case recorded.Crash != nil && recorded.Signal != "" && o.Stopped == wire.StopTapeEnd:
+	case recorded.Crash != nil && killedFromOutside(recorded) && o.Stopped == wire.StopTapeEnd:
 		killed := *recorded.Crash
 		killed.Details = []string{"the replay reached the point at which the recording was killed from outside"}
 		report.Add(killed)
 	case recorded.Crash != nil && o.tape.Header.Parallel && o.game.ID == o.tape.Header.Build:
 		return report, fmt.Errorf("the recorded crash (%s) did not come again. It was recorded with --parallel, so a race is likely: record with --parallel --race", recorded.Crash.Message)
+	case recorded.Crash != nil && dependsOnMachine(recorded.Crash.Cause) && o.game.ID == o.tape.Header.Build:
+		return report, fmt.Errorf("the recorded crash (%s) did not come again, though this is the very build that was recorded: it depends on the machine's speed or memory. See it with: reprise crash %s", recorded.Crash.Message, o.tape.Name)
 	case recorded.Crash != nil:
 		report.Note("the recorded crash (" + recorded.Crash.Message + ") did not come again")
 	case recorded.Signal == "" && o.Stopped == wire.StopTapeEnd:
@@ -135,20 +137,4 @@ func (o *Outcome) leftTape() error {
 	}
 	return fmt.Errorf("the replay left the tape at tick %d: %s asked for %s, which the recording did not (%s)",
 		left.Tick, where, left.Asked, strings.Join(o.whatChanged(), "; "))
-}
-
-func (o *Outcome) compareCrash(crash finding.Finding) finding.Finding {
-	var was *finding.Finding
-	if o.tape.End != nil {
-		was = o.tape.End.Crash
-	}
-	verdict := "the recording did not crash here"
-	switch {
-	case was != nil && was.Cause == crash.Cause && o.Ticks == o.tape.Ticks && was.File == crash.File && (was.Line == crash.Line || was.Message == crash.Message):
-		verdict = "the same crash as recorded"
-	case was != nil:
-		verdict = fmt.Sprintf("another crash than the one recorded, at tick %d: %s", o.tape.Ticks, was.Message)
-	}
-	crash.Details = append([]string{verdict}, crash.Details...)
-	return crash
 }

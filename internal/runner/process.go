@@ -7,8 +7,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/reprise/reprise/internal/crash"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
@@ -39,21 +42,25 @@ type Process struct {
 
 	game    *instrument.Game
 	cmd     *exec.Cmd
-	stderr  tail
+	output  tail
 	began   time.Time
 	unmap   func()
 	exited  chan struct{}
 	waitErr error
 	killed  bool // by us, having been asked to stop
+
+	parallel atomic.Bool
+	watchdog watchdog
+	report   *crash.Report // once it has died
 }
 
 // PID returns the game's process id.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
-func start(ctx context.Context, game *instrument.Game, launch Launch) (*Process, error) {
+func start(ctx context.Context, game *instrument.Game, launch Launch, limits Limits, onHang func(*Process)) (*Process, error) {
 	p := &Process{game: game, cmd: exec.Command(game.Binary), exited: make(chan struct{}), began: time.Now()}
-	p.stderr.next = launch.Stderr
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.Dir = launch.Stdin, launch.Stdout, &p.stderr, launch.Dir
+	p.cmd.Stdin, p.cmd.Dir = launch.Stdin, launch.Dir
+	p.cmd.Stdout, p.cmd.Stderr = p.output.tees(launch.Stdout, launch.Stderr)
 	p.cmd.Env = append(p.cmd.Environ(), launch.Env...)
 	p.cmd.WaitDelay = time.Second // for a child of the game that holds on to its output
 	if err := p.startLinked(); err != nil {
@@ -64,9 +71,13 @@ func start(ctx context.Context, game *instrument.Game, launch Launch) (*Process,
 		p.waitErr = p.cmd.Wait()
 		close(reaped)
 	}()
+	p.watchdog = watchdog{Limits: limits, p: p, reaped: reaped, onHang: onHang}
+	var watching sync.WaitGroup
+	watching.Go(p.watchdog.run)
 	go func() {
+		defer surviveClosedOutput()()
 		p.stopWhenDone(ctx, reaped)
-		<-reaped
+		watching.Wait()
 		p.Link.FromGame.Close()
 		p.Link.ToGame.Close()
 		close(p.exited)
@@ -129,8 +140,7 @@ func (p *Process) wait() (tape.End, error) {
 		return tape.End{}, p.waitErr
 	}
 	end := tape.End{Seconds: time.Since(p.began).Seconds(), Status: max(p.cmd.ProcessState.ExitCode(), 0), Signal: signalOf(p.cmd.ProcessState)}
-	if !p.killed {
-		end.Crash = p.diagnose(end)
-	}
+	p.watchdog.peakResident = max(p.watchdog.peakResident, peakResidentSize(p.cmd.ProcessState))
+	p.diagnose(&end)
 	return end, nil
 }

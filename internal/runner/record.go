@@ -6,10 +6,12 @@ import (
 	"io"
 	"math/rand/v2"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/reprise/reprise/internal/crash"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/outline"
 	"github.com/reprise/reprise/internal/tape"
@@ -21,6 +23,7 @@ import (
 type RecordOptions struct {
 	Launch
 	wire.RecordConfig
+	Limits
 	Args     []string
 	Headless bool
 	Parallel bool
@@ -30,6 +33,8 @@ type RecordOptions struct {
 	Seed *uint64
 	// Stopped, if not nil, is told at once when the tape cannot be written.
 	Stopped func(error)
+	// Hung, if not nil, is told when a Patient recording has written the report of a hang.
+	Hung func(*crash.Report)
 }
 
 // Recording is the outcome of Record.
@@ -37,6 +42,7 @@ type Recording struct {
 	Ticks   wire.Tick
 	End     tape.End
 	Caveats []wire.Caveat
+	Report  *crash.Report // nil unless End.Crash is set
 }
 
 // Record runs the game until it ends or ctx is done, and writes its tape to w.
@@ -48,18 +54,20 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 	if err != nil {
 		return nil, err
 	}
-	r := &recorder{writer: writer, outlines: outline.NewIndex(game.Sources), outlined: map[string]bool{}, files: newFileStore(writer, repo)}
+	r := &recorder{writer: writer, outlines: game.Index(), outlined: map[string]bool{}, files: newFileStore(writer, repo)}
 	for _, c := range game.Caveats {
 		_ = r.take(wire.Record{Kind: wire.KindCaveat, Payload: wire.Marshal(c)}) // a definition is only buffered
 	}
-	p, err := start(ctx, game, o.Launch)
+	p, err := start(ctx, game, o.Launch, o.Limits, func(p *Process) { r.reportHang(p, o.Hung) })
 	if err != nil {
 		return nil, err
 	}
+	p.parallel.Store(o.Parallel)
 	defer p.unmap()
 	_ = send(&p.Link.ToGame, wire.KindConfig, wire.Marshal(wire.Config{ // wait says why the game has gone
 		Protocol: wire.Protocol, Roots: game.Roots, Seed: header.Seed, Args: header.Args,
 		Window: !o.Headless, Parallel: o.Parallel, Sealed: o.Sealed, Record: &o.RecordConfig,
+		Watch: wire.Watch{MaxMemory: o.MaxMemory},
 	}))
 	writeErr := p.receive(r.take)
 	if writeErr != nil && o.Stopped != nil {
@@ -68,8 +76,8 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 	if r.End, err = p.wait(); err != nil {
 		return nil, err
 	}
-	if writeErr == nil {
-		writeErr = writer.End(r.End)
+	if r.Report = p.report; writeErr == nil {
+		writeErr = r.finish(p, r.End, r.Report)
 	}
 	if writeErr != nil {
 		return nil, fmt.Errorf("the tape stops short of tick %d: %w", r.Ticks, writeErr)
@@ -82,7 +90,7 @@ func headerFor(game *instrument.Game, o RecordOptions, repo *repository) tape.He
 		Started: time.Now().UTC().Truncate(time.Second), Reprise: Version(), Walker: walk.Version,
 		Package: game.Package, Module: game.Module, Tags: game.Tags, Build: game.ID, Revision: repo.revision, Modified: len(repo.changed) > 0,
 		Go: game.Go, Engine: game.Engine, OS: game.GOOS, Arch: game.GOARCH, FMA: cpu.X86.HasFMA,
-		Seed: rand.Uint64(), Args: append([]string{game.Binary}, o.Args...), Headless: o.Headless, Parallel: o.Parallel, Monkey: o.Monkey,
+		Seed: rand.Uint64(), Args: append([]string{programName(game.Binary)}, o.Args...), Headless: o.Headless, Parallel: o.Parallel, Monkey: o.Monkey,
 	}
 	if o.Seed != nil {
 		h.Seed = *o.Seed
@@ -105,12 +113,17 @@ type recorder struct {
 	outlines *outline.Index
 	outlined map[string]bool
 	files    *fileStore
+	inputs   lastInputs
+	mu       sync.Mutex // the watchdog writes too
 }
 
 func (r *recorder) take(record wire.Record) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	switch record.Kind {
 	case wire.KindUpdate:
 		r.Ticks++
+		r.inputs.add(r.Ticks, record.Payload)
 	case wire.KindSite:
 		site, _ := wire.Unmarshal[wire.Site](record.Payload) // a zero Site has no outline
 		if o, ok := r.outlines.Around(site.File, site.Line); ok && !r.outlined[o.Name] {

@@ -7,9 +7,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/crash"
 	"github.com/reprise/reprise/internal/instrument"
-	"github.com/reprise/reprise/internal/outline"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/walk"
 	"github.com/reprise/reprise/internal/wire"
@@ -18,6 +17,7 @@ import (
 // ReplayOptions say how to replay.
 type ReplayOptions struct {
 	Launch
+	Limits
 	To       *wire.Tick
 	Window   bool
 	Speed    float64 // times real time; 0 for as fast as possible
@@ -45,6 +45,7 @@ type Outcome struct {
 	Mismatches []wire.Mismatch
 	LeftTape   *wire.LeftTape
 	Caveats    []wire.Caveat
+	Report     *crash.Report // the cause, goroutines and memory of End.Crash
 
 	tape    *tape.Tape
 	game    *instrument.Game
@@ -63,10 +64,11 @@ func Replay(ctx context.Context, game *instrument.Game, t *tape.Tape, o ReplayOp
 	if t.Header.Arch == "amd64" && !t.Header.FMA {
 		o.Env = append(o.Env, "GODEBUG="+os.Getenv("GODEBUG")+",cpu.fma=off") // math.Exp and others take the recorded path
 	}
+	o.Limits = replayLimits(o.Limits, t.End)
 	config := configFor(game, t, o)
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p, err := start(running, game, o.Launch)
+	p, err := start(running, game, o.Launch, o.Limits, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +89,11 @@ func Replay(ctx context.Context, game *instrument.Game, t *tape.Tape, o ReplayOp
 	if cause := context.Cause(running); cause != nil {
 		return nil, cause
 	}
+	if outcome.Report = p.report; p.report == nil {
+		if outcome.Report = p.autopsy(t); outcome.Report != nil {
+			outcome.End.Crash = &outcome.Report.Crash
+		}
+	}
 	progress := &p.Link.Progress
 	outcome.Ticks, outcome.Checked, outcome.Invented = wire.Tick(progress.Tick.Load()), progress.Checked.Load(), progress.Invented.Load()
 	return outcome, err
@@ -99,11 +106,11 @@ func configFor(game *instrument.Game, t *tape.Tape, o ReplayOptions) wire.Config
 		Sites: t.Sites, Questions: t.Questions, Schema: t.Schema,
 	}
 	if game.ID != t.Header.Build {
-		replay.Sites = outline.NewIndex(game.Sources).Relocate(t.Sites, t.Outlines)
+		replay.Sites = game.Index().Relocate(t.Sites, t.Outlines)
 	}
 	config := wire.Config{
 		Protocol: wire.Protocol, Roots: game.Roots, Seed: t.Header.Seed, Args: t.Header.Args,
-		Window: o.Window, Parallel: t.Header.Parallel, Replay: replay,
+		Window: o.Window, Parallel: t.Header.Parallel, Replay: replay, Watch: replayWatch(o.Limits, t),
 	}
 	if o.Configure != nil {
 		o.Configure(&config)
@@ -113,7 +120,7 @@ func configFor(game *instrument.Game, t *tape.Tape, o ReplayOptions) wire.Config
 
 func endingOf(end *tape.End) wire.Ending {
 	switch {
-	case end == nil, end.Signal != "", end.Crash != nil && end.Crash.Cause == finding.Signal:
+	case end == nil, killedFromOutside(end):
 		return wire.EndsCut
 	case end.Crash != nil:
 		return wire.EndsInCrash

@@ -133,11 +133,20 @@ type Header struct {
 	Monkey   *uint64  `json:"monkey,omitempty"`
 }
 
-// End says how a run ended.
+// ReportPrefix starts the name of each attachment that belongs to the End before it.
+const ReportPrefix = "crash/"
+
+// End says how a run ended. A game that seems to hang gets one at once, in case
+// nobody lives to write another; a later End or a later tick takes it back.
 type End struct {
 	Seconds float64 `json:"seconds"`
 	Status  int     `json:"status"`           // the exit status, if it exited
 	Signal  string  `json:"signal,omitempty"` // that ended it, such as SIGKILL
 	// Crash is nil if the game ended well, or was asked to stop.
 	Crash *finding.Finding `json:"crash,omitempty"`
+
+	// The watchdog's limits, and the longest stall that the game recovered from.
+	HangAfter    time.Duration `json:"hang_after_ns,omitempty"`
+	MaxMemory    int64         `json:"max_memory,omitempty"`
+	LongestStall time.Duration `json:"longest_stall_ns,omitempty"`
 }

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -155,6 +157,7 @@ func (t *Tape) take(kind chunkKind, where extent, body []byte) error {
 	case chunkHeader:
 		return readJSON(body, &t.Header)
 	case chunkEnd:
+		t.forgetEnd()
 		t.End = new(End)
 		return readJSON(body, t.End)
 	case chunkDefinitions:
@@ -163,6 +166,9 @@ func (t *Tape) take(kind chunkKind, where extent, body []byte) error {
 		p, err := wire.Unmarshal[playChunk](body)
 		if max(p.Ticks, p.InputEvents, p.Checks) > MaxChunk {
 			return wire.ErrMalformed
+		}
+		if p.Ticks > 0 && t.End != nil {
+			t.forgetEnd()
 		}
 		t.plays, t.Ticks = append(t.plays, where), t.Ticks+wire.Tick(p.Ticks)
 		t.InputEvents, t.Checks = t.InputEvents+int64(p.InputEvents), t.Checks+int64(p.Checks)
@@ -177,6 +183,11 @@ func (t *Tape) take(kind chunkKind, where extent, body []byte) error {
 		return err
 	}
 	return nil
+}
+
+func (t *Tape) forgetEnd() {
+	t.End = nil
+	maps.DeleteFunc(t.attachments, func(name string, _ extent) bool { return strings.HasPrefix(name, ReportPrefix) })
 }
 
 func readJSON[T Header | End](packed []byte, into *T) error {

@@ -21,6 +21,8 @@ type Config struct {
 
 	Record *RecordConfig // exactly one of these two is set
 	Replay *ReplayConfig
+
+	Watch Watch
 }
 
 // RecordConfig says how to drive a recording.

@@ -18,6 +18,7 @@ type Link struct {
 	Progress Progress
 	FromGame Ring
 	ToGame   Ring
+	Box      BlackBox
 }
 
 // LinkAt returns the Link that lies in memory, which is LinkSize long and was
@@ -43,13 +44,20 @@ type Ring struct {
 	closed  atomic.Bool
 	_       [52]byte // keeps the two ends on separate cache lines
 	read    atomic.Uint64
-	_       [56]byte
+	starved atomic.Bool // the reader is waiting
+	_       [52]byte
 	data    [ringSize]byte
 }
 
 // Close ends the stream, from either side: the reader gets what is left and
 // then io.EOF, and the writer an error.
 func (r *Ring) Close() { r.closed.Store(true) }
+
+// Starved reports whether the reader is waiting for the writer.
+func (r *Ring) Starved() bool { return r.starved.Load() }
+
+// Full reports whether the writer would have to wait for the reader.
+func (r *Ring) Full() bool { return r.written.Load()-r.read.Load() >= ringSize }
 
 // Write implements io.Writer.
 func (r *Ring) Write(b []byte) (int, error) {
@@ -86,6 +94,8 @@ type ringReader struct {
 }
 
 func (rr *ringReader) Read(b []byte) (int, error) {
+	rr.ring.starved.Store(true)
+	defer rr.ring.starved.Store(false)
 	for r := rr.ring; ; rr.wait.sleep(rr.patience, rr.wake) {
 		closed, at := r.closed.Load(), r.read.Load()
 		if ready := min(r.written.Load()-at, ringSize); ready > 0 {

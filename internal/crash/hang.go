@@ -1,0 +1,128 @@
+package crash
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/outline"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// shownWaiters is how many groups of goroutines the details of a deadlock name.
+const shownWaiters = 8
+
+func (d *diagnosis) hang() {
+	if d.words.Occasion == wire.OnStall || d.words.Occasion == wire.OnTapeEnd {
+		d.fromWords()
+	} else { // the runtime itself was stuck, and a signal had it print what it could
+		d.take(d.printed.goroutines, 0)
+		if i := slices.IndexFunc(d.all, func(g Goroutine) bool { return g.State == running && slices.ContainsFunc(g.Stack, isOwn) }); i >= 0 {
+			d.take(d.printed.goroutines, d.all[i].ID)
+		}
+	}
+	what := "no progress"
+	if own := slices.IndexFunc(d.blamed, isOwn); own >= 0 && d.spins() {
+		d.findLoop()
+		f, _ := (&Goroutine{Stack: d.blamed}).Own()
+		what = "spinning in " + f.Function
+	} else if own >= 0 {
+		what = fmt.Sprintf("blocked in %s (%s)", d.blamed[own].Function, waitsFor(d.culprit))
+		d.whoWaits()
+	}
+	d.conclude(finding.Hang, fmt.Sprintf("hang: %s for %s", what, d.Stalled))
+}
+
+// samples returns the looks at the stuck goroutine.
+func (d *diagnosis) samples() []Goroutine {
+	looks := []Goroutine{*d.culprit}
+	for _, text := range d.words.Samples {
+		for _, g := range d.Code.goroutines(parseTraceback(text).goroutines) {
+			if slices.ContainsFunc(g.Stack, isOwn) {
+				looks = append(looks, g)
+			}
+		}
+	}
+	return looks
+}
+
+func (d *diagnosis) spins() bool {
+	return slices.ContainsFunc(d.samples(), func(g Goroutine) bool { return g.State == running })
+}
+
+// findLoop cuts the blamed stack at the loop that never ends. That is in a call
+// that every look found under way; of several, one with no count is the likeliest.
+func (d *diagnosis) findLoop() {
+	var looks [][]Frame // of the game's own frames, outermost first
+	for _, g := range d.samples() {
+		own := slices.DeleteFunc(slices.Clone(g.Stack), func(f Frame) bool { return !f.Own })
+		slices.Reverse(own)
+		looks = append(looks, own)
+	}
+	first := looks[0]
+	var chosen outline.Loop
+	depth, line, open := 0, first[0].Line, false
+	for i, f := range first {
+		if slices.ContainsFunc(looks, func(look []Frame) bool { return i >= len(look) || look[i].Function != f.Function }) {
+			break
+		}
+		low, high := f.Line, f.Line
+		for _, look := range looks {
+			low, high = min(low, look[i].Line), max(high, look[i].Line)
+		}
+		if chosen.First == 0 {
+			depth, line = i, low
+		}
+		for _, loop := range d.Code.Index.Loops(f.File) {
+			if loop.First <= low && high <= loop.Last && (loop.Open || !open) {
+				chosen, depth, line, open = loop, i, loop.First, loop.Open
+			}
+		}
+		if low != high {
+			break
+		}
+	}
+	if leaf := first[len(first)-1]; depth < len(first)-1 {
+		d.detail("it was last seen at %s, in %s", leaf.Place(), leaf.Function)
+	}
+	for i, left := len(d.blamed)-1, depth; ; i-- {
+		if !d.blamed[i].Own {
+			continue
+		}
+		if left--; left < 0 {
+			d.blamed = slices.Clone(d.blamed[i:])
+			break
+		}
+	}
+	d.blamed[0].Line, d.vague = line, chosen.First == 0
+}
+
+// waitsFor names the call that the game made, where the runtime's word says less.
+func waitsFor(g *Goroutine) string {
+	if own := slices.IndexFunc(g.Stack, isOwn); own > 0 && !strings.HasPrefix(g.Stack[own-1].File, "std/runtime/") && !strings.HasPrefix(g.State, "sync.") {
+		return g.State + " in " + g.Stack[own-1].Function
+	}
+	return g.State
+}
+
+func (d *diagnosis) whoWaits() {
+	shown := 0
+	for _, g := range group(d.all, d.culprit) {
+		f, own := g.Own()
+		if own && f.Function == "main.main" && strings.Contains(waitsFor(&g.Goroutine), ".RunGame") {
+			continue // as in any game
+		}
+		switch shown++; {
+		case !own:
+			return
+		case shown > shownWaiters:
+			d.detail("and more, which reprise crash lists")
+			return
+		case g.State == running:
+			d.detail("%s: running at %s, in %s", g.Names(), f.Place(), f.Function)
+		default:
+			d.detail("%s: waiting for %s at %s, in %s", g.Names(), waitsFor(&g.Goroutine), f.Place(), f.Function)
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package crash
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+)
+
+// How many allocation sites a report keeps, and its finding names.
+const (
+	keptSites  = 10
+	shownSites = 3
+)
+
+func (d *diagnosis) outOfMemory() {
+	d.fromWords()
+	d.conclude(finding.OOM, "out of memory: over the limit of "+Size(d.Memory.Limit))
+	memory := &d.Memory
+	for _, a := range d.words.Allocations {
+		stack := withoutPlumbing(d.Code.stack(a.Stack))
+		at, own := (&Goroutine{Stack: stack}).Own()
+		if len(stack) == 0 || a.Bytes == 0 {
+			continue
+		} else if !own {
+			at = stack[0]
+		}
+		if i := slices.IndexFunc(memory.Sites, func(site Allocation) bool { return site.At == at }); i >= 0 {
+			memory.Sites[i].Bytes += a.Bytes
+		} else {
+			memory.Sites = append(memory.Sites, Allocation{Bytes: a.Bytes, At: at, Stack: stack})
+		}
+	}
+	slices.SortStableFunc(memory.Sites, func(a, b Allocation) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	memory.Sites = memory.Sites[:min(len(memory.Sites), keptSites)]
+	// A line that holds a sliver of the memory is not to blame for it.
+	if len(memory.Sites) > 0 && memory.Sites[0].Bytes >= memory.Limit/8 {
+		d.blamed = memory.Sites[0].Stack
+	} else {
+		d.detail("no line holds much of it: the Go heap is %s of the %s in use, and the rest is garbage, stacks, C code or the graphics driver",
+			Size(memory.Heap), Size(memory.PeakResident))
+	}
+	for _, site := range memory.Sites[:min(len(memory.Sites), shownSites)] {
+		if site.Bytes >= memory.Limit/100 {
+			d.detail("%s allocated at %s, in %s", Size(site.Bytes), site.At.Place(), site.At.Function)
+		}
+	}
+}

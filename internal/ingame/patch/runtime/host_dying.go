@@ -1,0 +1,14 @@
+package runtime
+
+import "sync/atomic"
+
+var (
+	panicking    atomic.Uint32
+	didothers    bool
+	gcController struct{ heapLive atomic.Uint64 }
+
+	writeErr              func([]byte)
+	gotraceback           func() (level int32, all, crash bool)
+	tracebackothers       func(*g)
+	unpatchedRunExitHooks func(int)
+)

@@ -1,0 +1,174 @@
+package runner
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprise/reprise/internal/crash"
+	"github.com/reprise/reprise/internal/script"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// How many input events, and names of changed files, a report keeps.
+const (
+	keptInputs  = 40
+	keptChanges = 100
+)
+
+// lastInputs follows the input of a recording.
+type lastInputs struct {
+	codec  wire.EventCodec
+	events []wire.Event
+	kept   []wire.TimedEvent
+}
+
+func (l *lastInputs) add(tick wire.Tick, payload []byte) {
+	l.events, _ = l.codec.Decode(l.events[:0], payload) // a replay reports what is malformed
+	for _, e := range l.events {
+		// Only where the cursor came to rest, or its moves would push out all else.
+		if n := len(l.kept); n > 0 && e.Kind == wire.CursorMove && l.kept[n-1].Kind == wire.CursorMove {
+			l.kept = l.kept[:n-1]
+		} else if n == keptInputs {
+			l.kept = slices.Delete(l.kept, 0, 1)
+		}
+		l.kept = append(l.kept, wire.TimedEvent{Tick: tick, Event: e})
+	}
+}
+
+// finish writes how the run ended and then the report, if there is one. Each
+// stage is on the tape before the next is gathered.
+func (r *recorder) finish(p *Process, end tape.End, report *crash.Report) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if report != nil {
+		report.Redact(redactor(p.game.Roots))
+	}
+	if err := r.writer.End(end); err != nil || report == nil {
+		return err
+	}
+	for _, stage := range crash.Stages {
+		r.gather(p, report, stage)
+		if err := report.Save(r.writer, stage); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reportHang ends the tape of a game that still runs: a tester is as likely to
+// kill the supervisor as the game.
+func (r *recorder) reportHang(p *Process, tell func(*crash.Report)) {
+	w := &p.watchdog
+	end := tape.End{Seconds: time.Since(p.began).Seconds(), HangAfter: w.HangAfter, LongestStall: w.longestStall}
+	report := crash.Diagnose(p.evidence(end))
+	if report == nil {
+		return
+	}
+	if end.Crash = &report.Crash; r.finish(p, end, report) == nil && tell != nil {
+		tell(report)
+	}
+}
+
+func (r *recorder) gather(p *Process, report *crash.Report, stage crash.Stage) {
+	game, box := p.game, &p.Link.Box
+	switch stage {
+	case crash.StageOutput:
+		redact := redactor(game.Roots)
+		report.Output = redact(crash.BeforeTraceback(p.output.String(), box.Prints.Traceback()))
+		for _, c := range box.Crumbs.All() {
+			report.Breadcrumbs = append(report.Breadcrumbs, crash.Crumb{Tick: c.Tick, Text: redact(c.Text)})
+		}
+	case crash.StageInputs:
+		for _, e := range r.inputs.kept {
+			report.Inputs = append(report.Inputs, script.Line(e))
+		}
+	case crash.StageBuild:
+		changed := slices.Sorted(maps.Keys(r.files.repo.changed))
+		report.Build = &crash.Build{
+			ID: game.ID, Package: game.Package, Revision: r.files.repo.revision, Changed: changed[:min(len(changed), keptChanges)],
+			Go: game.Go, Engine: game.Engine, Platform: game.GOOS + "/" + game.GOARCH,
+		}
+	case crash.StageMachine:
+		machine := describeMachine()
+		if machine.Driver = p.watchdog.driver; machine.Driver == "" {
+			machine.Driver = "none loaded"
+		}
+		if frame := lastFrame(box); frame != nil && p.watchdog.driver == "" {
+			machine.Driver = frame.Library
+		} else if frame != nil {
+			machine.Driver = frame.Library + ": " + machine.Driver
+		}
+		report.Machine = &machine
+	case crash.StagePicture:
+		report.Picture = pictureOf(lastFrame(box))
+	}
+}
+
+func lastFrame(box *wire.BlackBox) *wire.Frame {
+	a, b := box.Frames[0].Load(), box.Frames[1].Load()
+	if a == nil || b != nil && b.Tick > a.Tick {
+		return b
+	}
+	return a
+}
+
+func pictureOf(f *wire.Frame) *crash.Picture {
+	if f == nil || min(f.Width, f.Height) <= 0 || max(f.Width, f.Height) > len(f.Pixels) || len(f.Pixels) != 4*f.Width*f.Height {
+		return nil
+	}
+	for i := 3; i < len(f.Pixels); i += 4 {
+		f.Pixels[i] = 0xff // the player saw it over black
+	}
+	var file bytes.Buffer
+	if err := png.Encode(&file, &image.RGBA{Pix: f.Pixels, Stride: 4 * f.Width, Rect: image.Rect(0, 0, f.Width, f.Height)}); err != nil {
+		return nil
+	}
+	return &crash.Picture{Tick: f.Tick, PNG: file.Bytes()}
+}
+
+// redactor returns what takes out of a text the folders that the game was built
+// in, and the home folder of whoever ran it.
+func redactor(roots wire.Roots) func(string) string {
+	var pairs []string
+	for _, r := range roots {
+		if r.Dir != "/" {
+			pairs = append(pairs, r.Dir, r.Name)
+		}
+	}
+	if home := homeFolder(); home != "" {
+		pairs = append(pairs, home, "~")
+	}
+	return strings.NewReplacer(pairs...).Replace
+}
+
+// homeFolder returns "" for a home that names nobody.
+func homeFolder() string {
+	home, err := os.UserHomeDir()
+	if home = filepath.Clean(home); err != nil || home == filepath.Dir(home) {
+		return ""
+	}
+	return home
+}
+
+// programName returns the game's os.Args[0], which is on the tape: a path that
+// leads to the binary if there is one without the name of a home folder in it.
+func programName(binary string) string {
+	home := homeFolder()
+	if home == "" || !strings.Contains(binary, home) {
+		return binary
+	}
+	if here, err := os.Getwd(); err == nil && strings.HasPrefix(here+string(filepath.Separator), home+string(filepath.Separator)) {
+		if rel, err := filepath.Rel(here, binary); err == nil {
+			return "." + string(filepath.Separator) + rel
+		}
+	}
+	return filepath.Base(binary)
+}

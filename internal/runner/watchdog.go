@@ -1,0 +1,166 @@
+package runner
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// DefaultHangAfter is how long a game may go without progress, unless told otherwise.
+const DefaultHangAfter = 10 * time.Second
+
+// Never is the Limits.HangAfter that turns the watchdog off.
+const Never time.Duration = -1
+
+// Limits say when the watchdog ends a game. In a replay, zero values follow the tape.
+type Limits struct {
+	HangAfter time.Duration // 0 for DefaultHangAfter
+	MaxMemory int64         // in bytes; 0 for no limit
+	// Patient leaves a game that hangs running, in case it recovers. Its report is
+	// written at once, and taken back if it does.
+	Patient bool
+}
+
+const (
+	watchEvery       = 50 * time.Millisecond
+	watchMemoryEvery = 10 * time.Millisecond
+	// answerPatience is how long a game may take to answer a request, and
+	// dumpPatience how long to print its goroutines when it has not.
+	answerPatience = 5 * time.Second
+	dumpPatience   = time.Second
+)
+
+// activity is what the system says of a process.
+type activity struct {
+	held     bool // by a debugger, or stopped
+	runnable bool // a thread is on a CPU, or wants one
+	cpu      time.Duration
+}
+
+// watchdog ends a game that hangs or outgrows its memory. Its results may be read
+// once the game has ended.
+type watchdog struct {
+	Limits
+	p      *Process
+	reaped <-chan struct{}
+	// onHang, if not nil, is called when a Patient watchdog finds a hang.
+	onHang func(*Process)
+
+	callbacks int64
+	stalled   time.Duration
+	before    *activity // as of the last round, if that found no progress
+	drawing   bool      // driver has been looked for
+
+	hung, overMemory bool
+	longestStall     time.Duration
+	peakResident     int64
+	driver           string
+}
+
+func (w *watchdog) run() {
+	w.HangAfter = cmp.Or(w.HangAfter, DefaultHangAfter)
+	every := watchEvery
+	if w.MaxMemory > 0 {
+		every = watchMemoryEvery
+	}
+	rounds := time.NewTicker(every)
+	defer rounds.Stop()
+	for last := time.Now(); ; {
+		select {
+		case <-w.reaped:
+			return
+		case <-rounds.C:
+		}
+		// A round that took far too long was slept through, by a suspended machine.
+		w.watchProgress(min(time.Since(last), 2*every))
+		w.watchMemory()
+		if last = time.Now(); !w.drawing && w.p.Link.Progress.Tick.Load() > 1 {
+			w.drawing, w.driver = true, graphicsDriver(w.p.PID())
+		}
+	}
+}
+
+func (w *watchdog) watchProgress(elapsed time.Duration) {
+	link := w.p.Link
+	callbacks := link.Progress.Callbacks.Load()
+	// Between callbacks it is the engine that takes its time, as it does for a
+	// minimised window. A game that waits for us is not stuck either.
+	if callbacks != w.callbacks || callbacks%2 == 0 || link.ToGame.Starved() || link.FromGame.Full() {
+		w.longestStall = max(w.longestStall, w.stalled)
+		w.callbacks, w.stalled, w.before, w.hung = callbacks, 0, nil, false
+		return
+	}
+	now, before := activityOf(w.p.PID()), w.before
+	switch w.before = &now; {
+	case now.held, before == nil, w.p.output.passing.Load() > 0 && !now.runnable:
+	case now.runnable: // on a busy machine, waiting for a CPU is not the game's fault
+		w.stalled += min(elapsed, now.cpu-before.cpu)
+	default:
+		w.stalled += elapsed
+	}
+	if !w.hung && w.HangAfter > 0 && w.stalled >= w.HangAfter {
+		w.hang()
+	}
+}
+
+func (w *watchdog) hang() {
+	box := &w.p.Link.Box
+	box.Request.Store(wire.RequestStall)
+	answered := w.await(answerPatience, func() bool { return box.Request.Load() == 0 })
+	if w.hasEnded() || w.p.Link.Progress.Callbacks.Load() != w.callbacks {
+		return
+	}
+	if w.hung = true; w.Patient {
+		if w.onHang != nil {
+			w.onHang(w.p)
+		}
+		return
+	}
+	if !answered && askForDump(w.p.cmd.Process) {
+		w.await(dumpPatience, w.hasEnded)
+	}
+	w.kill()
+}
+
+func (w *watchdog) watchMemory() {
+	if w.MaxMemory == 0 || w.hasEnded() {
+		return
+	}
+	if w.peakResident = max(w.peakResident, residentSize(w.p.PID())); w.peakResident <= w.MaxMemory {
+		return
+	}
+	w.overMemory = true
+	w.p.Link.Box.Request.Store(wire.RequestMemory)
+	// A game that is allocating as fast as it can must not take the machine with it.
+	w.await(answerPatience, func() bool { return residentSize(w.p.PID()) > 2*w.MaxMemory+1<<30 })
+	w.kill()
+}
+
+func (w *watchdog) kill() {
+	_ = w.p.cmd.Process.Kill() // it may have just ended
+	<-w.reaped
+}
+
+func (w *watchdog) hasEnded() bool {
+	select {
+	case <-w.reaped:
+		return true
+	default:
+		return false
+	}
+}
+
+// await reports whether done came true in time, and before the game ended.
+func (w *watchdog) await(patience time.Duration, done func() bool) bool {
+	const step = 2 * time.Millisecond
+	for range patience / step {
+		if done() {
+			return true
+		} else if w.hasEnded() {
+			break
+		}
+		time.Sleep(step)
+	}
+	return false
+}
