@@ -1,0 +1,195 @@
+package shadow
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/reprise/reprise/internal/walk"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Locator finds where a path leads now. It is asked after every statement of
+// the game, so each step remembers what it meant for the type it last met.
+type Locator struct {
+	root  *walk.Plan
+	at    unsafe.Pointer
+	steps []step
+	keys  *walk.Keys
+	// held keeps what the last Sum counted by address from being freed.
+	held []unsafe.Pointer
+}
+
+type step struct {
+	wire.Step
+	index int // -1 if the name is no number
+
+	in     *walk.Plan
+	fields []walk.Field   // in a struct: through those that are embedded
+	key    unsafe.Pointer // in a map, once it has been seen
+	list   reflect.Value  // for a map that is listed anew each time
+}
+
+// NewLocator returns a Locator for a path in the state that w walks. As in a
+// tree, a field of the game wins over a package of the same name.
+func NewLocator(w *walk.Walker, path []wire.Step) *Locator {
+	var game, variable *Locator
+	w.Roots(func(root walk.Field, at unsafe.Pointer) {
+		switch {
+		case root.Name == "":
+			game = newLocator(root.Plan, at, path)
+		case len(path) > 1 && root.Name == path[0].Name+"."+path[1].Name:
+			variable = newLocator(root.Plan, at, path[2:])
+		}
+	})
+	if variable == nil {
+		return game
+	}
+	if p, _ := newLocator(game.root, game.at, path[:2]).Locate(); p != nil {
+		return game
+	}
+	return variable
+}
+
+func newLocator(root *walk.Plan, at unsafe.Pointer, path []wire.Step) *Locator {
+	l := &Locator{root: root, at: at, keys: walk.NewKeys(func(p unsafe.Pointer, _ reflect.Type) uint64 { return uint64(uintptr(p)) })}
+	for _, s := range path {
+		index, err := strconv.Atoi(s.Name)
+		if err != nil || !s.IsKey {
+			index = -1
+		}
+		l.steps = append(l.steps, step{Step: s, index: index})
+	}
+	return l
+}
+
+// Locate returns the plan and the address of the value, or nil.
+func (l *Locator) Locate() (*walk.Plan, unsafe.Pointer) {
+	p, at := l.root, l.at
+	for i := 0; i < len(l.steps) && p != nil; i++ {
+		if p, at = through(p, at); p != nil {
+			p, at = l.steps[i].take(p, at)
+		}
+	}
+	return p, at
+}
+
+// through follows pointers and interfaces to what they stand for.
+func through(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
+	const most = 64 // a pointer may point to itself
+	for i := 0; i < most && p != nil && at != nil; i++ {
+		switch p.Shape {
+		case walk.Pointer:
+			p, at = p.Elem(), *(*unsafe.Pointer)(at)
+		case walk.Interface:
+			p, at = p.Dynamic(at)
+		default:
+			return p, at
+		}
+	}
+	return nil, nil
+}
+
+func (s *step) take(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
+	if p != s.in {
+		*s = step{Step: s.Step, index: s.index, in: p, fields: fieldsTo(p, s.Step)}
+	}
+	switch p.Shape {
+	case walk.Struct:
+		if len(s.fields) == 0 {
+			return nil, nil
+		}
+		for i, f := range s.fields {
+			if i > 0 {
+				if p, at = through(p, at); p == nil {
+					return nil, nil
+				}
+			}
+			p, at = f.Plan, unsafe.Add(at, f.Offset)
+		}
+		return p, at
+	case walk.Slice:
+		header := *(*[]byte)(at)
+		return s.element(p, unsafe.Pointer(unsafe.SliceData(header)), len(header))
+	case walk.Array:
+		return s.element(p, at, p.Type.Len())
+	case walk.Map, walk.SyncMap:
+		return s.entry(p, at)
+	}
+	return nil, nil
+}
+
+// fieldsTo returns the fields that lead to the one that a step names, or none.
+func fieldsTo(p *walk.Plan, s wire.Step) (fields []walk.Field) {
+	if p.Shape != walk.Struct {
+		return nil
+	}
+	name := strings.Trim(s.Name, `"`)
+	declared, _ := p.Type.FieldByName(name)
+	for _, index := range declared.Index {
+		if p.Shape == walk.Pointer {
+			p = p.Elem()
+		}
+		i := slices.IndexFunc(p.Fields, func(f walk.Field) bool { return f.Name == p.Type.Field(index).Name })
+		if i < 0 {
+			return nil
+		}
+		fields, p = append(fields, p.Fields[i]), p.Fields[i].Plan
+	}
+	return fields
+}
+
+func (s *step) element(list *walk.Plan, first unsafe.Pointer, n int) (*walk.Plan, unsafe.Pointer) {
+	if s.index < 0 || s.index >= n {
+		return nil, nil
+	}
+	elem := list.Elem()
+	return elem, unsafe.Add(first, uintptr(s.index)*elem.Size())
+}
+
+// mapaccess returns the address of a map's element, or nil. Package reflect
+// gives only copies.
+//
+//go:linkname mapaccess reflect.mapaccess
+func mapaccess(mapType, m, key unsafe.Pointer) unsafe.Pointer
+
+func (s *step) entry(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
+	if p.Shape == walk.SyncMap {
+		entries := walk.CopySyncMap(at)
+		p, at = p.Other(reflect.TypeOf(entries)), unsafe.Pointer(&entries)
+	}
+	if s.key == nil {
+		m := reflect.NewAt(p.Type, at).Elem()
+		if isSet(p.Type) {
+			if !s.list.IsValid() {
+				s.list = reflect.New(entriesType(p.Type)).Elem()
+			}
+			fillSet(s.list, m)
+			return s.element(p.Other(s.list.Type()), s.list.UnsafePointer(), s.list.Len())
+		}
+		if s.key = keyNamed(m, s.Name); s.key == nil {
+			return nil, nil
+		}
+	}
+	if elem := mapaccess((*iface)(unsafe.Pointer(&p.Type)).data, *(*unsafe.Pointer)(at), s.key); elem != nil {
+		return p.Elem(), elem
+	}
+	return nil, nil
+}
+
+// keyNamed returns the address of the key that a literal stands for, or nil.
+func keyNamed(m reflect.Value, name string) unsafe.Pointer {
+	key := reflect.New(m.Type().Key())
+	if rest, ok := parseKey(key.Elem(), name); ok && rest == "" {
+		return key.UnsafePointer()
+	}
+	for it := m.MapRange(); it.Next(); {
+		if key.Elem().SetIterKey(it); KeyName(key.Elem()) == name {
+			return key.UnsafePointer()
+		}
+	}
+	return nil
+}
+

@@ -1,0 +1,179 @@
+package shadow
+
+import (
+	"encoding/binary"
+	"math"
+	"reflect"
+	"time"
+	"unsafe"
+
+	"github.com/reprise/reprise/internal/walk"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// mostLabels is how many values of one type get a label.
+const mostLabels = 1 << 14
+
+// read brings the cells and the copy of an object up to date, from an offset on.
+// Unless it is fresh, only what differs from the copy is read.
+func (s *Shadow) read(o object, from uintptr, fresh bool) {
+	t, size := o.table, uintptr(len(o.copy))
+	now := memory(o.at, size)
+	// Stretches of a large object are passed over in one comparison each.
+	stretch := max(1, 512/t.size) * t.size
+	for start := from; start < size; start += stretch {
+		end := min(start+stretch, size)
+		if !fresh && size > stretch && string(now[start:end]) == string(o.copy[start:end]) {
+			continue
+		}
+		row := o.row + wire.Row(start/t.size)
+		for at := start; at < end; at, row = at+t.size, row+1 {
+			if at+t.size > end { // the last bytes of a []byte
+				var last [8]byte
+				copy(last[:], now[at:end])
+				s.set(&t.columns[0], row, binary.NativeEndian.Uint64(last[:]))
+				break
+			}
+			s.readValue(t, row, unsafe.Add(o.at, at), unsafe.Pointer(&o.copy[at]), fresh)
+		}
+		copy(o.copy[start:end], now[start:end])
+	}
+}
+
+func (s *Shadow) readValue(t *table, row wire.Row, value, old unsafe.Pointer, fresh bool) {
+	for i := range t.leaves {
+		l := &t.leaves[i]
+		at, of := unsafe.Add(value, l.offset), l.of
+		if !fresh && isSame(at, unsafe.Add(old, l.offset), of) {
+			continue
+		}
+		first, second := s.cells(l, at)
+		if s.set(&t.columns[l.column], row, first); of.Width > 1 {
+			s.set(&t.columns[l.column+1], row, second)
+		}
+		if of.labelled != nil && len(of.labelled) < mostLabels && !of.labelled[first] {
+			of.labelled[first] = true
+			s.delta.Labelled = append(s.delta.Labelled, wire.Labelled{Type: of.Handle, Bits: first})
+		}
+	}
+}
+
+func isSame(a, b unsafe.Pointer, t *table) bool {
+	switch t.size {
+	case 8:
+		return *(*uint64)(a) == *(*uint64)(b)
+	case 4:
+		return *(*uint32)(a) == *(*uint32)(b)
+	case 1:
+		return *(*uint8)(a) == *(*uint8)(b)
+	case 16:
+		return *(*[2]uint64)(a) == *(*[2]uint64)(b)
+	}
+	// A long array is an object of its own, whose cells never change.
+	return t.Len > 0 || string(memory(a, t.size)) == string(memory(b, t.size))
+}
+
+func (s *Shadow) set(c *column, row wire.Row, value uint64) {
+	if c.At(row) == value {
+		return
+	}
+	if len(c.changes) == 0 {
+		s.changed = append(s.changed, c)
+	}
+	c.changes, c.after = c.Change(c.changes, c.after, row, value), row
+}
+
+// cells returns the cells of a leaf; see wire.Form.
+func (s *Shadow) cells(l *leaf, at unsafe.Pointer) (first, second uint64) {
+	switch t := l.of; t.Form {
+	case wire.FormFloat64:
+		return *(*uint64)(at), 0
+	case wire.FormBool, wire.FormInt, wire.FormUint, wire.FormFloat32:
+		return bitsOf(at, t.size, t.Form == wire.FormInt), 0
+	case wire.FormComplex:
+		c := reflect.NewAt(t.plan.Type, at).Elem().Complex()
+		return math.Float64bits(real(c)), math.Float64bits(imag(c))
+	case wire.FormString:
+		return s.intern(*(*string)(at)), 0
+	case wire.FormTime:
+		return uint64((*time.Time)(at).Unix()), uint64((*time.Time)(at).Nanosecond())
+	case wire.FormOpaque:
+		return uint64(min(uintptr(*(*unsafe.Pointer)(at)), 1)), 0
+	case wire.FormPointer:
+		return uint64(s.follow(t.elem, *(*unsafe.Pointer)(at))), 0
+	case wire.FormMap, wire.FormSet:
+		return uint64(s.reachMap(t, at)), 0
+	case wire.FormInterface:
+		return s.dynamic(t.plan.Dynamic(at))
+	default:
+		return s.run(t, l.kind, at)
+	}
+}
+
+func bitsOf(at unsafe.Pointer, size uintptr, signed bool) uint64 {
+	var bits uint64
+	switch size {
+	case 8:
+		return *(*uint64)(at)
+	case 4:
+		bits = uint64(*(*uint32)(at))
+	case 2:
+		bits = uint64(*(*uint16)(at))
+	default:
+		bits = uint64(*(*uint8)(at))
+	}
+	if unused := 64 - 8*size; signed {
+		return uint64(int64(bits<<unused) >> unused)
+	}
+	return bits
+}
+
+func (s *Shadow) follow(t *table, to unsafe.Pointer) wire.Row {
+	switch {
+	case to == nil:
+		return 0
+	case s.limit == 0:
+		return s.reach(t, to)
+	case s.indirect:
+		return wire.RowCut
+	}
+	s.indirect = true
+	row := s.reach(t, to)
+	s.indirect = false
+	return row
+}
+
+// run returns the cells of a slice or an array.
+func (s *Shadow) run(t *table, kind reflect.Kind, at unsafe.Pointer) (row, length uint64) {
+	var n, room int
+	if kind == reflect.Slice {
+		header := *(*[]byte)(at)
+		at, n, room = unsafe.Pointer(unsafe.SliceData(header)), len(header), cap(header)
+	} else {
+		n = t.plan.Type.Len()
+		room = n
+	}
+	size := t.plan.Type.Elem().Size()
+	return uint64(s.reachRun(t.elem, at, uintptr(n)*size, uintptr(room)*size)), uint64(n)
+}
+
+// dynamic returns the cells of an interface that holds the value at an address.
+func (s *Shadow) dynamic(p *walk.Plan, at unsafe.Pointer) (typ, row uint64) {
+	if p == nil {
+		return 0, 0
+	}
+	t := s.table(p)
+	switch {
+	case t.Form == wire.FormPointer:
+		row = uint64(s.follow(t.elem, *(*unsafe.Pointer)(at)))
+	case t.Width == 0:
+	case !p.IsBoxed():
+		// It lies in the interface itself, which can come to hold another type.
+		boxed := reflect.New(p.Type)
+		boxed.Elem().Set(reflect.NewAt(p.Type, at).Elem())
+		row = uint64(s.reach(t, boxed.UnsafePointer()))
+	default:
+		row = uint64(s.reach(t, at))
+	}
+	return uint64(t.ID) + 1, row
+}

@@ -1,0 +1,147 @@
+package ingame
+
+import (
+	goruntime "runtime"
+	"strings"
+	"unsafe"
+
+	"github.com/reprise/reprise/internal/ingame/patch/runtime"
+	"github.com/reprise/reprise/internal/ingame/shadow"
+	"github.com/reprise/reprise/internal/walk"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+const (
+	// glimpseSize is about how many bytes of a watched value are sent.
+	glimpseSize = 64 << 10
+	stackDepth  = 64
+)
+
+// Watching says whether a game that was built with probes is to call Wrote.
+var Watching bool
+
+var watcher valueWatcher
+
+// valueWatcher carries out a wire.Watch. It follows each path anew after every
+// statement of a game that has probes, and after every callback of any game.
+type valueWatcher struct {
+	values []watchedValue
+	shadow *shadow.Shadow
+	phase  wire.Phase
+	pcs    [stackDepth]uintptr
+}
+
+type watchedValue struct {
+	*shadow.Locator
+	at  unsafe.Pointer
+	sum uint64
+}
+
+// afterUpdate begins and ends the watch.
+func (w *valueWatcher) afterUpdate() {
+	watch := inspector.Watch
+	if watch == nil {
+		return
+	}
+	if loop.tick == watch.From && !config.Parallel {
+		w.shadow, Watching = shadow.New(inspector.walker), true
+		for i, path := range watch.Paths {
+			w.values = append(w.values, watchedValue{Locator: shadow.NewLocator(inspector.walker, path)})
+			plan, at, sum := w.values[i].look()
+			w.send(wire.Change{Path: i, First: true, Sum: sum}, plan, at)
+		}
+	}
+	if w.check(loop.task, noProbe); loop.tick >= watch.To {
+		Watching = false
+	}
+}
+
+// beforeCallback notices the changes that no probe saw.
+func (w *valueWatcher) beforeCallback(kind wire.Kind) {
+	w.check(loop.task, noProbe)
+	switch kind {
+	case wire.KindUpdate:
+		w.phase = wire.InUpdate
+	case wire.KindDraw:
+		w.phase = wire.InDraw
+	case wire.KindLayout:
+		w.phase = wire.InLayout
+	case wire.KindFinal:
+		w.phase = wire.InFinal
+	}
+}
+
+// What stands for the line of a probe that follows no statement.
+const (
+	onEntry = 0  // the function has just been called
+	noProbe = -1 // the recorder is looking
+)
+
+// Wrote is a probe: the statement at that line of the caller has just run.
+func Wrote(line int) {
+	if runtime.RepriseCurrent() == nil {
+		return
+	}
+	t := enter()
+	watcher.check(t, line)
+	t.leave()
+}
+
+func (v *watchedValue) look() (plan *walk.Plan, at unsafe.Pointer, sum uint64) {
+	if plan, at = v.Locate(); plan == nil {
+		return nil, nil, 0
+	}
+	return plan, at, v.Sum(plan, at)
+}
+
+func (w *valueWatcher) check(t *task, line int) {
+	if !Watching || sched.letLoose && !standsStill() {
+		return
+	}
+	for i := range w.values {
+		v := &w.values[i]
+		plan, at, sum := v.look()
+		if sum == v.sum {
+			v.at = at
+			continue
+		}
+		change := wire.Change{Path: i, Task: t.id, Sum: sum, Moved: at != v.at, Midway: line == onEntry}
+		if line != noProbe {
+			change.Stack = w.stack(line)
+		}
+		w.send(change, plan, at)
+	}
+}
+
+func (w *valueWatcher) send(change wire.Change, plan *walk.Plan, at unsafe.Pointer) {
+	w.values[change.Path].at, w.values[change.Path].sum = at, change.Sum
+	if change.Tick, change.Phase = loop.tick, w.phase; plan != nil {
+		change.Value = w.shadow.Glimpse(plan, at, glimpseSize)
+	}
+	emit(wire.KindChange, wire.Marshal(change))
+}
+
+// stack returns the calls that led to a probe, up to where the engine entered the game.
+func (w *valueWatcher) stack(line int) (stack []wire.Frame) {
+	frames, innermost := goruntime.CallersFrames(w.pcs[:goruntime.Callers(0, w.pcs[:])]), true
+	for more := true; more; {
+		var f goruntime.Frame
+		f, more = frames.Next()
+		classed := classify(f.File, f.Line)
+		switch {
+		case classed.role == roleCallback:
+			return stack
+		case classed.role == roleOurs, strings.HasPrefix(f.Function, "runtime."), strings.Contains(f.Function, ".deferwrap"), strings.Contains(f.Function, ".gowrap"):
+			continue
+		case !innermost:
+		case line == onEntry: // the writer is the caller
+			innermost = false
+			continue
+		default:
+			innermost, f.Line = false, line
+		}
+		name, _ := config.Roots.Resolve(f.File)
+		stack = append(stack, wire.Frame{File: name, Line: f.Line, Function: f.Function})
+	}
+	return stack
+}

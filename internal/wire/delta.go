@@ -1,0 +1,173 @@
+package wire
+
+import (
+	"encoding/binary"
+	"iter"
+)
+
+// A state travels as a set of tables, one for each type. An object is a row, or
+// a run of rows, and keeps them from one keyframe to the next. Each number,
+// string and pointer in it is a cell of 64 bits in a column of its own. So a
+// tick costs only the cells that changed, and a question only the columns that
+// it reads.
+
+// TypeID indexes the StateTypes of one run.
+type TypeID uint32
+
+// ColumnID names a column among those of all types.
+type ColumnID uint32
+
+// StringColumn is no column of cells: it lists the strings that are new, each
+// after its length. They are numbered from 1 after each keyframe.
+const StringColumn ColumnID = 0
+
+// Row is a place in a table, from 1. As the value of a cell, 0 is nil.
+type Row uint64
+
+// RowCut stands for an object that was left out.
+const RowCut Row = 1<<64 - 1
+
+// Form says what the cells of a type mean.
+type Form uint8
+
+// The forms, with their cells.
+const (
+	FormSkipped   Form = iota // none: it is not part of the state
+	FormBool                  // 0 or 1
+	FormInt                   // an int64
+	FormUint                  // a uint64
+	FormFloat32               // its bits
+	FormFloat64               // its bits
+	FormComplex               // the bits of two float64s
+	FormString                // its number, or 0 for ""
+	FormTime                  // Unix seconds, and nanoseconds
+	FormOpaque                // 0 if it is nil
+	FormPointer               // a row of Elem
+	FormMap                   // a row of Elem, a slice of entries: a name, "" in a free one, and a value
+	FormSet                   // the same for keys that are pointers, which have no name: Key and Value
+	FormSlice                 // the first row of Elem, and the length
+	FormBytes                 // the same, with eight bytes to a row
+	FormArray                 // the first of Len rows of Elem
+	FormVector                // a short array: the cells of each of Len elements
+	FormStruct                // the cells of each field
+	FormInterface             // the TypeID plus 1, and the row of what it holds or, for a pointer, points to
+)
+
+// StateType describes a type and its table.
+type StateType struct {
+	ID     TypeID
+	Name   string
+	Form   Form
+	Elem   TypeID
+	Len    int
+	Fields []StateField
+	// The table's columns are Width in number, from First.
+	First  ColumnID
+	Width  int
+	Handle TypeHandle // 0 unless its values have labels
+}
+
+// StateField is a field of a struct.
+type StateField struct {
+	Name     string
+	Type     TypeID
+	Embedded bool
+}
+
+// StateRoot is the game value, whose Name is empty, or a package-level variable.
+type StateRoot struct {
+	Name string
+	Type TypeID
+	Row  Row
+}
+
+// Delta is how a state differs from the one sent before.
+type Delta struct {
+	Tick Tick
+	// Key says that all tables start out as zeros. Only a keyframe has Roots.
+	Key   bool
+	Roots []StateRoot
+	// Types and Labelled are those not sent before in this run.
+	Types    []StateType
+	Labelled []Labelled
+	// Columns has, for each column that changed, its ID, a length and its Cells.
+	Columns []byte
+}
+
+// AppendColumn appends a column's part of Delta.Columns.
+func AppendColumn(b []byte, id ColumnID, cells []byte) []byte {
+	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(id)), uint64(len(cells)))
+	return append(b, cells...)
+}
+
+// EachColumn takes Columns apart.
+func (d *Delta) EachColumn() iter.Seq2[ColumnID, []byte] {
+	return func(yield func(ColumnID, []byte) bool) {
+		for in := (Decoder{Rest: d.Columns}); len(in.Rest) > 0; {
+			id := ColumnID(in.uvarint())
+			if cells := in.bytes(); in.Err != nil || !yield(id, cells) {
+				return
+			}
+		}
+	}
+}
+
+// Cells is the values of one column, as both ends keep them. A change is sent
+// as two varints: how far its row is from that of the change before in the same
+// Delta, and how far its value is from the one expected.
+type Cells struct {
+	Values []uint64 // by Row; those past the end are 0
+	// Smooth is set for floats, which are expected to change as they last did.
+	Smooth bool
+	steps  []uint64
+}
+
+func (c *Cells) grow(row Row) {
+	more := int(row) + 1 - len(c.Values)
+	if c.Values = append(c.Values, make([]uint64, more)...); c.Smooth {
+		c.steps = append(c.steps, make([]uint64, more)...)
+	}
+}
+
+// Reset makes all values 0.
+func (c *Cells) Reset() { c.Values, c.steps = c.Values[:0], c.steps[:0] }
+
+// At returns the value in a row.
+func (c *Cells) At(row Row) uint64 {
+	if row < Row(len(c.Values)) {
+		return c.Values[row]
+	}
+	return 0
+}
+
+// Change sets a value, and appends that change, which follows one of row after.
+func (c *Cells) Change(b []byte, after, row Row, value uint64) []byte {
+	if row >= Row(len(c.Values)) {
+		c.grow(row)
+	}
+	step := value - c.Values[row]
+	if c.Values[row] = value; c.Smooth {
+		step, c.steps[row] = step-c.steps[row], step
+	}
+	return binary.AppendVarint(binary.AppendVarint(b, int64(row-after)), int64(step))
+}
+
+// Apply makes the changes of one Delta, and appends their rows to changed.
+func (c *Cells) Apply(changes []byte, changed []Row) []Row {
+	for row := Row(0); len(changes) > 0; {
+		gap, n := binary.Varint(changes)
+		surprise, m := binary.Varint(changes[n:])
+		changes = changes[n+max(m, 1):]
+		if row += Row(gap); row >= Row(len(c.Values)) {
+			c.grow(row)
+		}
+		step := uint64(surprise)
+		if c.Smooth {
+			step += c.steps[row]
+			c.steps[row] = step
+		}
+		c.Values[row] += step
+		changed = append(changed, row)
+	}
+	return changed
+}

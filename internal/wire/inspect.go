@@ -1,0 +1,93 @@
+package wire
+
+// Control messages of an Inspection.
+const (
+	KindDeltaPart Kind = 136 // from the game: the next bytes of a Delta that is too long for one record
+	KindDelta     Kind = 137 // from the game: Delta, or its last bytes
+	KindLabel     Kind = 138 // from the game: Label
+	KindTickHash  Kind = 139 // from the game: TickHash
+	KindChange    Kind = 140 // from the game: Change
+)
+
+// Inspection is what a replay is to tell about the game's state.
+type Inspection struct {
+	// States lists, ascending, the ticks whose state to send.
+	States    []Tick
+	AllStates bool
+	AllHashes bool
+	// Labels, if there are any, are all that the run is for: it calls String
+	// methods, which may do anything, and ends before the first tick.
+	Labels []Labelled
+	Watch  *Watch
+}
+
+// TickHash is the hash of the state at one tick.
+type TickHash struct {
+	Tick Tick
+	Hash uint64
+}
+
+// Labelled is a value whose type has a String method.
+type Labelled struct {
+	Type TypeHandle
+	Bits uint64 // as in its cell
+}
+
+// TypeHandle names a type in every process of one binary.
+type TypeHandle int64
+
+// Label is what a String method returned.
+type Label struct {
+	Labelled
+	Text string
+}
+
+// Watch asks for the changes of some values, from the state at one tick to the
+// state at another.
+type Watch struct {
+	Paths    [][]Step
+	From, To Tick
+}
+
+// Step is a step of a path.
+type Step struct {
+	IsKey bool   // an index or a key, rather than a field
+	Name  string // a key is a Go literal
+}
+
+// Phase is the callback that the game is in, or has last been in.
+type Phase uint8
+
+// The phases.
+const (
+	InUpdate Phase = iota
+	InDraw
+	InLayout
+	InFinal
+)
+
+// Change is a watched value, as it is at first and after each change.
+type Change struct {
+	Path  int // indexes Watch.Paths
+	First bool
+	Tick  Tick // the number of Updates begun
+	Phase Phase
+	Task  TaskID
+	// Moved says that the path now leads to another place in memory.
+	Moved bool
+	// Sum is equal for equal values, and 0 if the path leads nowhere.
+	Sum   uint64
+	Value *Delta // a keyframe with one root; nil if the path leads nowhere
+	// Stack is that of the statement that wrote, innermost first. It is empty if
+	// no statement was seen to.
+	Stack []Frame
+	// Midway says that the statement is a call that has not yet returned.
+	Midway bool
+}
+
+// Frame is a call in a stack.
+type Frame struct {
+	File     string // see Root
+	Line     int
+	Function string
+}
