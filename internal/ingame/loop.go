@@ -66,6 +66,7 @@ func BeginLoop(game any) bool {
 	}
 	loop.task = t
 	checker.start(game)
+	inspector.start()
 	release(loopPatience)
 	return true
 }
@@ -126,6 +127,7 @@ func release(patience time.Duration) {
 
 // beginSegment puts a callback on the tape, or moves the tape on to it.
 func beginSegment(kind wire.Kind, payload []byte) {
+	watcher.beforeCallback(kind)
 	if loop.epoch = uint64(loop.tick) * 2; kind != wire.KindUpdate {
 		loop.epoch++
 	}
@@ -185,6 +187,7 @@ func Update(g Game, devices []wire.Event) error {
 	enter()
 	endLap(wire.KindUpdate)
 	loop.finished.Store(int64(loop.tick))
+	inspector.afterUpdate()
 	checker.afterUpdate()
 	trial.afterUpdate()
 	watchMemory()

@@ -47,6 +47,9 @@ func (b *build) rewriteGame() error {
 		if files[p] == nil {
 			continue
 		}
+		if b.Probes {
+			b.addProbes(p, files[p])
+		}
 		var variables []string
 		for _, f := range files[p] {
 			b.game.Sources[f.name] = f.src

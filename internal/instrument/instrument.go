@@ -31,6 +31,8 @@ type Target struct {
 	Race          bool
 	// Cover has a trial report the blocks of the game's own code that it runs.
 	Cover bool
+	// Probes lets a replay tell which statement changed a value.
+	Probes bool
 	// Symbols keeps what a debugger needs, which takes longer to link.
 	Symbols bool
 	Flags   []string // more flags for go build
@@ -100,7 +102,7 @@ func (b *build) describe() (err error) {
 
 func (b *build) compile(ctx context.Context) error {
 	env := b.tool.env
-	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Symbols, b.Flags, b.Env, env}))
+	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Symbols, b.Flags, b.Env, env}))
 	dir, err := cache.Dir("games", key)
 	if err != nil {
 		return err

@@ -30,7 +30,8 @@ type Scanner interface {
 	// The tree may lack any field or map entry that no Want leads through or
 	// ends above. Lists keep their length, but an unwanted element, or a child
 	// of a Shallow value, may be any non-nil node. Where a Want meets a Ref, the
-	// tree also holds the rest of that Want at the place that the Ref names.
+	// tree also holds the rest of that Want at the place that the Ref names, or
+	// in its Target.
 	// visit keeps no part of the tree, so Scan may update one tree in place.
 	Scan(ctx context.Context, span timeline.Span, wants []Want, visit func(timeline.Tick, *timeline.Node) bool) error
 }

@@ -20,6 +20,9 @@ func (t *tree) follow(n *timeline.Node) *timeline.Node {
 	if n == nil || n.Kind != timeline.Ref {
 		return n
 	}
+	if n.Target != nil && n.Target.Kind != timeline.Ref {
+		return n.Target
+	}
 	target, known := t.targets[n.Text]
 	if known {
 		return target
@@ -236,7 +239,7 @@ func clone(n *timeline.Node) *timeline.Node {
 		return nil
 	}
 	c := *n
-	c.Children = slices.Clone(n.Children)
+	c.Children, c.Target = slices.Clone(n.Children), nil
 	for i, child := range c.Children {
 		c.Children[i] = clone(child)
 	}

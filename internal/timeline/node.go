@@ -31,4 +31,7 @@ type Node struct {
 	Text     string
 	Label    string // how the value's author prints it, such as an enum's name; never compared
 	Children []*Node
+	// Target, if not nil, is what a Ref stands for, in a tree that may lack the
+	// place that it names.
+	Target *Node
 }

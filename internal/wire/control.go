@@ -53,6 +53,7 @@ type ReplayConfig struct {
 	Pictures *PictureConfig
 	Timing   *TimingConfig
 	Capture  *CaptureConfig
+	Inspect  *Inspection
 }
 
 // Ending says what a replay may expect of the last segment of a tape.

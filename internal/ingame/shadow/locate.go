@@ -192,4 +192,3 @@ func keyNamed(m reflect.Value, name string) unsafe.Pointer {
 	}
 	return nil
 }
-

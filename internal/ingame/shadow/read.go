@@ -16,7 +16,8 @@ const mostLabels = 1 << 14
 
 // read brings the cells and the copy of an object up to date, from an offset on.
 // Unless it is fresh, only what differs from the copy is read.
-func (s *Shadow) read(o object, from uintptr, fresh bool) {
+func (s *Shadow) read(index int32, from uintptr, fresh bool) {
+	o := s.objects[index] // reading may move both s.objects and the copy
 	t, size := o.table, uintptr(len(o.copy))
 	now := memory(o.at, size)
 	// Stretches of a large object are passed over in one comparison each.
@@ -36,7 +37,7 @@ func (s *Shadow) read(o object, from uintptr, fresh bool) {
 			}
 			s.readValue(t, row, unsafe.Add(o.at, at), unsafe.Pointer(&o.copy[at]), fresh)
 		}
-		copy(o.copy[start:end], now[start:end])
+		copy(s.objects[index].copy[start:end], now[start:end])
 	}
 }
 

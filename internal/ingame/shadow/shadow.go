@@ -43,8 +43,8 @@ type Shadow struct {
 	copies  []byte // free memory for the copies of objects
 	strings map[string]uint64
 	// held keeps strings from being freed, lest another take the same address.
-	held                   []*byte
-	ticks, sent, waste     int
+	held                     []*byte
+	ticks, sent, waste       int
 	bytes, keyBytes, keySent int
 
 	// In this Delta:
@@ -155,7 +155,7 @@ func (s *Shadow) compare() {
 			o.from.refresh()
 		}
 		if string(memory(o.at, uintptr(len(o.copy)))) != string(o.copy) {
-			s.read(*o, 0, false) // reading may move s.objects
+			s.read(int32(i), 0, false)
 		}
 	}
 }
@@ -165,7 +165,7 @@ func (s *Shadow) finish() {
 	for i := 0; i < len(s.unread); i++ {
 		u := s.unread[i]
 		s.indirect = u.indirect
-		s.read(s.objects[u.object], u.from, true)
+		s.read(u.object, u.from, true)
 	}
 	for _, c := range s.changed {
 		s.delta.Columns = wire.AppendColumn(s.delta.Columns, c.id, c.changes)

@@ -1,0 +1,177 @@
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// owners says at which place each object is spelled out: the one that the fewest
+// pointers lead to, and among those the first. All others are Refs to it.
+type owners struct {
+	reader
+	byObject map[objectKey]ownerID
+	all      []owner
+	steps    []timeline.Step // of all owners
+	path     []timeline.Step // from the object being visited
+	pending  []ownerID
+}
+
+// objectKey is what a pointer or a map leads to or, with a length, a slice.
+type objectKey struct {
+	typ    wire.TypeID
+	length int
+	row    wire.Row
+}
+
+// ownerID indexes owners.all.
+type ownerID int32
+
+const noOwner ownerID = -1
+
+// cellKey is a cell, as seen through one object. A slice and a pointer may lead
+// to the same rows.
+type cellKey struct {
+	holder ownerID
+	column wire.ColumnID
+	row    wire.Row
+}
+
+type owner struct {
+	cell     cellKey
+	object   value
+	from, to int    // in steps, which lead from the holder
+	path     string // once it has been asked for
+}
+
+func (o *owners) find(r reader) {
+	if o.byObject == nil {
+		o.byObject = map[objectKey]ownerID{}
+	}
+	clear(o.byObject)
+	o.reader, o.all, o.steps, o.pending = r, o.all[:0], o.steps[:0], o.pending[:0]
+	for _, root := range r.block.Roots {
+		v := r.root(root)
+		if o.path = o.path[:0]; root.Name != "" || v.Form != wire.FormStruct {
+			o.path = append(o.path, timeline.Step{From: timeline.Struct, Name: cmp.Or(root.Name, gameName)})
+		}
+		if id, fresh := o.claim(cellKey{holder: noOwner}, v, 0, 0); fresh {
+			o.pending = append(o.pending, id)
+		}
+	}
+	for i := 0; i < len(o.pending); i++ {
+		o.path = o.path[:0]
+		o.visit(o.pending[i], o.all[o.pending[i]].object, 0)
+	}
+}
+
+// gameName stands for a game value that is no struct.
+const gameName = "game"
+
+// root returns a variable, or what the game value points to.
+func (r reader) root(root wire.StateRoot) value {
+	v := r.object(root.Type, root.Row)
+	for root.Name == "" && (v.Form == wire.FormInterface || v.Form == wire.FormPointer) {
+		to, _ := r.target(v)
+		if to.StateType == nil || to.row == 0 {
+			break
+		}
+		v = to
+	}
+	return v
+}
+
+// claim makes a cell the owner of an object that has none. The holder is at path[:depth].
+func (o *owners) claim(cell cellKey, object value, length, depth int) (id ownerID, fresh bool) {
+	key := objectKey{object.ID, length, object.row}
+	if id, known := o.byObject[key]; known {
+		return id, false
+	}
+	id, from := ownerID(len(o.all)), len(o.steps)
+	o.steps = append(o.steps, o.path[depth:]...)
+	o.byObject[key], o.all = id, append(o.all, owner{cell: cell, object: object, from: from, to: len(o.steps)})
+	return id, true
+}
+
+// visit claims what v leads to. The holder is at path[:depth].
+func (o *owners) visit(holder ownerID, v value, depth int) {
+	if !o.schema.canRefer(v.StateType) {
+		return
+	}
+	cell := cellKey{holder, v.column, v.row}
+	switch v.Form {
+	case wire.FormStruct:
+		o.fields(v, func(i int, field value) {
+			o.child(holder, field, depth, timeline.Step{From: timeline.Struct, Name: v.Fields[i].Name})
+		})
+	case wire.FormVector, wire.FormArray:
+		o.elements(holder, o.list(v), depth)
+	case wire.FormSlice:
+		if l := o.list(v); l.length > 0 && l.first.row != wire.RowCut {
+			if id, fresh := o.claim(cell, l.first, l.length, depth); fresh {
+				o.elements(id, l, len(o.path))
+			}
+		}
+	default:
+		to, shared := o.target(v)
+		switch {
+		case to.row == 0 || to.row == wire.RowCut:
+		case !shared:
+			o.visit(holder, to, depth)
+		default:
+			if id, fresh := o.claim(cell, to, 0, depth); fresh {
+				o.enter(id, v.Form, to)
+			}
+		}
+	}
+}
+
+// enter visits a map's entries at once, and what a pointer leads to in its turn.
+func (o *owners) enter(id ownerID, from wire.Form, to value) {
+	switch depth := len(o.path); {
+	case from == wire.FormSet:
+		o.elements(id, o.list(to), depth)
+	case from != wire.FormMap:
+		o.pending = append(o.pending, id)
+	case o.schema.canRefer(to.StateType):
+		for _, e := range o.entries(to) {
+			o.child(id, e.value, depth, timeline.Step{From: timeline.Map, Name: e.name})
+		}
+	}
+}
+
+func (o *owners) child(holder ownerID, v value, depth int, step timeline.Step) {
+	o.path = append(o.path, step)
+	o.visit(holder, v, depth)
+	o.path = o.path[:len(o.path)-1]
+}
+
+func (o *owners) elements(holder ownerID, l list, depth int) {
+	for i := 0; i < l.length && l.first.row != wire.RowCut; i++ {
+		o.child(holder, l.at(i), depth, timeline.Step{From: timeline.List, Index: i})
+	}
+}
+
+// pathOf returns the place at which an object is spelled out.
+func (o *owners) pathOf(id ownerID) string {
+	var chain []ownerID
+	for ; id != noOwner && o.all[id].path == ""; id = o.all[id].cell.holder {
+		chain = append(chain, id)
+	}
+	var path []byte
+	if id != noOwner {
+		if len(chain) == 0 {
+			return o.all[id].path
+		}
+		path = []byte(o.all[id].path)
+	}
+	for _, link := range slices.Backward(chain) {
+		for _, step := range o.steps[o.all[link].from:o.all[link].to] {
+			path = step.Append(path)
+		}
+	}
+	o.all[chain[0]].path = string(path)
+	return o.all[chain[0]].path
+}

@@ -1,0 +1,105 @@
+// Package travel answers questions about a tape by replaying it: what the state
+// was at a tick, and which statement changed a value. docs/time-travel.md is its
+// manual.
+package travel
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/snapshot"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Run is a way to replay a tape, which gives the same run each time.
+type Run struct {
+	Game *instrument.Game
+	Tape *tape.Tape
+	// Options may vary the run. Their Configure and Receive are called beside ours.
+	Options runner.ReplayOptions
+}
+
+// errParallel refuses a tape whose goroutines never stand still.
+var errParallel = errors.New("it was recorded with --parallel, so its goroutines run freely and its state cannot be read; record without --parallel")
+
+// Inspect replays up to a tick or, if that is nil, as far as Options say, and
+// passes receive what the game sends.
+func (r Run) Inspect(ctx context.Context, to *timeline.Tick, inspection wire.Inspection, receive func(wire.Record) error) (*runner.Outcome, error) {
+	if r.Tape.Header.Parallel {
+		return nil, errParallel
+	}
+	o := r.Options
+	if to != nil {
+		o.To = new(wire.Tick(*to))
+	}
+	o.Configure = func(c *wire.Config) {
+		if r.Options.Configure != nil {
+			r.Options.Configure(c)
+		}
+		c.Replay.Inspect = &inspection
+	}
+	o.Receive = func(record wire.Record) error {
+		if err := receive(record); err != nil || r.Options.Receive == nil {
+			return err
+		}
+		return r.Options.Receive(record)
+	}
+	return runner.Replay(ctx, r.Game, r.Tape, o)
+}
+
+// labelPatience is how long String methods get, after the last that returned.
+const labelPatience = 10 * time.Second
+
+// labels returns what the String methods of some values say. They run in a
+// process of their own, which plays no tick. One that ends it, or never returns,
+// costs its type the rest of its labels.
+func (r Run) labels(ctx context.Context, values []wire.Labelled) (map[wire.Labelled]string, error) {
+	labels := map[wire.Labelled]string{}
+	r.Options.Stdout, r.Options.Stderr, r.Options.Receive, r.Options.Started = nil, nil, nil, nil
+	for len(values) > 0 {
+		running, stop := context.WithCancel(ctx)
+		stuck, done := time.AfterFunc(6*labelPatience, stop), 0 // the game must first start
+		_, err := r.Inspect(running, new(timeline.Tick(0)), wire.Inspection{Labels: values}, func(record wire.Record) error {
+			if record.Kind != wire.KindLabel {
+				return nil
+			}
+			stuck.Reset(labelPatience)
+			label, err := wire.Unmarshal[wire.Label](record.Payload)
+			labels[label.Labelled], done = label.Text, done+1
+			return err
+		})
+		stuck.Stop()
+		if stop(); ctx.Err() != nil || err != nil && !errors.Is(err, context.Canceled) {
+			return nil, err
+		}
+		var rest []wire.Labelled
+		for _, v := range values[done:] {
+			if v.Type != values[done].Type {
+				rest = append(rest, v)
+			}
+		}
+		values = rest
+	}
+	return labels, nil
+}
+
+// deltas collects Deltas that are each a keyframe.
+type deltas struct {
+	snapshot.Schema
+	labelled []wire.Labelled
+}
+
+func (d *deltas) learn(delta *wire.Delta) {
+	d.Learn(delta)
+	d.labelled = append(d.labelled, delta.Labelled...)
+}
+
+func (d *deltas) label(ctx context.Context, r Run) (err error) {
+	d.Labels, err = r.labels(ctx, d.labelled)
+	return err
+}
