@@ -42,6 +42,7 @@ type cellKey struct {
 type owner struct {
 	cell     cellKey
 	object   value
+	isSet    bool
 	from, to int    // in steps, which lead from the holder
 	path     string // once it has been asked for
 }
@@ -63,7 +64,11 @@ func (o *owners) find(r reader) {
 	}
 	for i := 0; i < len(o.pending); i++ {
 		o.path = o.path[:0]
-		o.visit(o.pending[i], o.all[o.pending[i]].object, 0)
+		if next := o.all[o.pending[i]]; next.isSet {
+			o.elements(o.pending[i], o.list(next.object), 0)
+		} else {
+			o.visit(o.pending[i], next.object, 0)
+		}
 	}
 }
 
@@ -129,15 +134,13 @@ func (o *owners) visit(holder ownerID, v value, depth int) {
 }
 
 // enter visits a map's entries at once, and what a pointer leads to in its turn.
+// So too for a set, whose places shift and make poor names.
 func (o *owners) enter(id ownerID, from wire.Form, to value) {
-	switch depth := len(o.path); {
-	case from == wire.FormSet:
-		o.elements(id, o.list(to), depth)
-	case from != wire.FormMap:
-		o.pending = append(o.pending, id)
-	case o.schema.canRefer(to.StateType):
+	if from != wire.FormMap {
+		o.all[id].isSet, o.pending = from == wire.FormSet, append(o.pending, id)
+	} else if o.schema.canRefer(to.StateType) {
 		for _, e := range o.entries(to) {
-			o.child(id, e.value, depth, timeline.Step{From: timeline.Map, Name: e.name})
+			o.child(id, e.value, len(o.path), timeline.Step{From: timeline.Map, Name: e.name})
 		}
 	}
 }

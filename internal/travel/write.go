@@ -176,14 +176,17 @@ func (l *writeLog) writes() (writes []Write) {
 	return writes
 }
 
-// setStack keeps the frames from the innermost that is the game's own.
+// setStack keeps the frames from the game's innermost to its outermost.
 func (l *writeLog) setStack(w *Write, stack []wire.Frame) {
-	for _, f := range stack {
-		if w.File == "" && l.isOwn(f) {
-			w.File, w.Line = f.File, f.Line
-		}
-		if w.File != "" {
-			w.Stack = append(w.Stack, finding.StackFrame{File: f.File, Line: f.Line, Function: f.Function})
-		}
+	first := slices.IndexFunc(stack, l.isOwn)
+	if first < 0 {
+		return
+	}
+	for !l.isOwn(stack[len(stack)-1]) {
+		stack = stack[:len(stack)-1]
+	}
+	w.File, w.Line = stack[first].File, stack[first].Line
+	for _, f := range stack[first:] {
+		w.Stack = append(w.Stack, finding.StackFrame{File: f.File, Line: f.Line, Function: f.Function})
 	}
 }
