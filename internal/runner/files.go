@@ -80,10 +80,9 @@ func newFileSource(t *tape.Tape, moduleDir string) (*fileSource, error) {
 	return s, nil
 }
 
+// readAsset may leave the module, for a folder of data beside it. A tape gains
+// nothing by naming another file, since it must already know its hash.
 func (s *fileSource) readAsset(a wire.Asset) ([]byte, error) {
-	if !filepath.IsLocal(a.Path) {
-		return nil, fmt.Errorf("%s names an asset outside the game's module: %q", s.tape.Name, a.Path)
-	}
 	path, how := filepath.Join(s.moduleDir, a.Path), "has changed"
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):

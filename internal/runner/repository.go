@@ -12,8 +12,9 @@ import (
 // repository, it has no revision and no files.
 type repository struct {
 	dir      string
+	prefix   string // dir's path from the top of the repository
 	revision string
-	changed  map[string]bool // since the revision, by path from dir
+	changed  map[string]bool // since the revision, by path from the top
 	tracked  func() map[string]bool
 }
 
@@ -32,20 +33,21 @@ func openRepository(ctx context.Context, dir string) *repository {
 		}
 		return set
 	}
-	r := &repository{dir: dir, revision: strings.TrimSpace(git("rev-parse", "HEAD"))}
+	r := &repository{dir: dir}
+	r.prefix, r.revision, _ = strings.Cut(strings.TrimSuffix(git("rev-parse", "--show-prefix", "HEAD"), "\n"), "\n")
 	if r.revision != "" {
-		r.changed = paths("diff-index", "-z", "--name-only", "--relative", "HEAD")
+		r.changed = paths("diff-index", "-z", "--name-only", "HEAD")
 		if len(r.changed) > 0 { // the quick look takes a file that was only touched for changed
-			r.changed = paths("diff", "-z", "--name-only", "--relative", "HEAD")
+			r.changed = paths("diff", "-z", "--name-only", "--no-relative", "HEAD")
 		}
 	}
-	r.tracked = sync.OnceValue(func() map[string]bool { return paths("ls-files", "-z") })
+	r.tracked = sync.OnceValue(func() map[string]bool { return paths("ls-files", "-z", "--full-name", ":/") })
 	return r
 }
 
 // holds returns the path from the module's root of a file that is as committed.
 func (r *repository) holds(path string) (string, bool) {
 	rel, err := filepath.Rel(r.dir, path)
-	rel = filepath.ToSlash(rel)
-	return rel, err == nil && r.revision != "" && !r.changed[rel] && r.tracked()[rel]
+	fromTop := filepath.ToSlash(filepath.Join(r.prefix, rel))
+	return filepath.ToSlash(rel), err == nil && r.revision != "" && !r.changed[fromTop] && r.tracked()[fromTop]
 }

@@ -5,13 +5,19 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/reprise/reprise/internal/ingame"
 )
 
 // repriseFrameSize is the size of two channels of float32.
 const repriseFrameSize = 8
 
-// repriseSilence is a sound device that reads its players at the real pace, so
-// that sounds move on and end, and plays nothing.
+// repriseMostAtOnce bounds the decoding for a game that runs far ahead of real time.
+const repriseMostAtOnce = 20
+
+// repriseSilence is a sound device that plays nothing. It reads its players at the
+// pace of real time or of the game's ticks, whichever is faster, so that sounds
+// move on and end.
 type repriseSilence struct{ sampleRate int }
 
 func repriseNewSilence(sampleRate int) (context, chan struct{}, error) {
@@ -49,15 +55,18 @@ func (p *repriseMute) Play() {
 }
 
 func (p *repriseMute) read() {
-	const perSecond = 50
+	const perSecond = 60
 	buf := make([]byte, p.sampleRate/perSecond*repriseFrameSize)
 	ticker := time.NewTicker(time.Second / perSecond)
 	defer ticker.Stop()
-	for range ticker.C {
+	for heard := ingame.FinishedTicks(); ; {
+		<-ticker.C
 		var err error
-		if p.IsPlaying() {
+		now := ingame.FinishedTicks()
+		for due := min(max(now-heard, 1), repriseMostAtOnce); due > 0 && err == nil && p.IsPlaying(); due-- {
 			_, err = io.ReadFull(p.src, buf)
 		}
+		heard = now
 		p.mu.Lock()
 		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			p.err = err
