@@ -163,15 +163,23 @@ func (dr *Draw) BisectAgainst(ctx context.Context, good *Draw) (*Bisection, erro
 
 // blameInputs reports the inputs whose good values cure the bad scene.
 func (b *Bisection) blameInputs(ctx context.Context, bad, good *Draw, inputs []input) error {
-	causes, err := bad.missingCauses(ctx, b.Bad)
+	// A define is no fault in itself if it makes the shader read what is not given.
+	lacks := func(side, other *Draw, picture *paint.Picture) ([]missingCause, error) {
+		causes, err := side.missingCauses(ctx, picture)
+		return slices.DeleteFunc(causes, func(c missingCause) bool {
+			return slices.ContainsFunc(other.missing(), func(m missing) bool { return m.key() == c.key() }) ||
+				!slices.ContainsFunc(inputs, func(in input) bool { return in.name == c.name || in.role == roleDefine })
+		}), err
+	}
+	causes, err := lacks(bad, good, b.Bad)
+	if err == nil && len(causes) == 0 {
+		if causes, err = lacks(good, bad, b.Good); len(causes) > 0 {
+			b.Note("it is the first scene, " + good.Scene.Path + ", that lacks input, though bisect takes it for the good one")
+		}
+	}
 	if err != nil {
 		return err
 	}
-	// A define is no fault in itself if it makes the shader read what is not given.
-	causes = slices.DeleteFunc(causes, func(c missingCause) bool {
-		return slices.ContainsFunc(good.missing(), func(m missing) bool { return m.key() == c.key() }) ||
-			!slices.ContainsFunc(inputs, func(in input) bool { return in.name == c.name || in.role == roleDefine })
-	})
 	for _, c := range causes {
 		b.Add(c.finding)
 		b.Cures = append(b.Cures, c.cure())

@@ -8,14 +8,15 @@ import (
 )
 
 // EveryPicture draws the scene as it is, and with each kind of instrumenting at rest.
-func (dr *Draw) EveryPicture(ctx context.Context) (pictures map[string]*paint.Picture, err error) {
+// That for half precision takes the longest to compile.
+func (dr *Draw) EveryPicture(ctx context.Context, half bool) (pictures map[string]*paint.Picture, err error) {
 	pictures = map[string]*paint.Picture{}
 	if pictures["plain"], err = dr.plain(ctx, nil); err != nil {
 		return nil, err
 	}
 	for name, o := range map[string]glsl.Options{
 		"probing": {Observe: glsl.Probing},
-		"tracing": {Observe: glsl.Tracing, Swap: true, Half: true},
+		"tracing": {Observe: glsl.Tracing, Swap: true, Half: half},
 	} {
 		if pictures[name], err = dr.through(glsl.Fragment, o).picture(ctx, dr.Bounds(), glsl.Query{}); err != nil {
 			return nil, err

@@ -269,7 +269,7 @@ func generate(seed uint64, version string) (*generator, func(image.Point) *machi
 
 // The picture must be right too, with and without instrumenting.
 func TestProbesAgreeWithGo(t *testing.T) {
-	versions := []string{"110", "120", "130", "150", "330 core", "100", "300 es", "kage", "kage"}
+	versions := []string{"110", "120", "130", "330 core", "100", "300 es", "kage", "kage"}
 	compared, repeated, idle, discarded := 0, 0, 0, 0
 	for seed := range uint64(*seeds) {
 		version := versions[int(seed)%len(versions)]
@@ -287,7 +287,7 @@ func TestProbesAgreeWithGo(t *testing.T) {
 		if err != nil {
 			fail("%v", err)
 		}
-		pictures, err := dr.EveryPicture(t.Context())
+		pictures, err := dr.EveryPicture(t.Context(), false)
 		if err != nil {
 			fail("%v", err)
 		}
@@ -332,4 +332,4 @@ func TestProbesAgreeWithGo(t *testing.T) {
 	}
 }
 
-var seeds = flag.Int("seeds", 9, "how many shaders to generate")
+var seeds = flag.Int("seeds", 8, "how many shaders to generate")

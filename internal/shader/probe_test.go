@@ -109,7 +109,7 @@ func TestProbeGLSL(t *testing.T) {
 	if must(t, err); !near(corner.Value, n{1, 0}) {
 		t.Errorf("uv of vertex 1 is %v", corner.Value)
 	}
-	pictures, err := dr.EveryPicture(t.Context())
+	pictures, err := dr.EveryPicture(t.Context(), true)
 	must(t, err)
 	for how, p := range pictures {
 		if !slices.Equal(p.Pix, pictures["plain"].Pix) {
@@ -246,4 +246,32 @@ func TestFixedFunction(t *testing.T) {
 	}
 	wantProbes(t, f.open(t), image.Pt(0, 0), []probeCase{{"a.frag", 2, "uv", scene.Numbers{0.25, 0.75}}})
 	wantFindings(t, f.check(t).Findings)
+}
+
+func TestMediumPrecisionIsDrawnAsItIsProbed(t *testing.T) {
+	f := quad("#version 100\nprecision mediump float;\nvarying vec2 uv;\nvoid main() {\ngl_FragColor = vec4(fract(uv * 3001.7), 0.0, 1.0);\n}", "")
+	pictures, err := f.open(t).EveryPicture(t.Context(), true)
+	if must(t, err); !slices.Equal(pictures["plain"].Pix, pictures["probing"].Pix) {
+		t.Errorf("drawn as %v, but probed as %v", pictures["plain"].Pix[1], pictures["probing"].Pix[1])
+	}
+}
+
+func TestSamplers(t *testing.T) {
+	f := quad(`#version 330
+uniform samplerCube sky;
+uniform sampler2DShadow shadow;
+uniform sampler2D maps[2];
+out vec4 c;
+void main() {
+  c = texture(sky, vec3(1, 0, 0));
+  float lit = texture(shadow, vec3(0.5, 0.5, 0.1)), dark = texture(shadow, vec3(0.5, 0.5, 0.3));
+  c += texture(maps[1], vec2(0.5)) + lit + dark;
+}`, `"textures": {"sky": "t.png", "shadow": "t.png", "maps[1]": "t.png"},`)
+	f["t.png"] = pngOf(t, color.NRGBA{51, 102, 0, 255})
+	wantProbes(t, f.open(t), image.Pt(0, 0), []probeCase{
+		{"a.frag", 7, "c", scene.Numbers{0.2, 0.4, 0, 1}},
+		{"a.frag", 8, "lit", scene.Numbers{1}},
+		{"a.frag", 8, "dark", scene.Numbers{0}},
+		{"a.frag", 9, "c", scene.Numbers{1.4, 1.8, 1, 3}},
+	})
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/reprise/reprise/internal/shader/paint"
 )
 
-// Render draws the scene with nothing added to its shaders, blending if it says so.
+// Render draws the scene with nothing added to its shaders, in full precision, blending if it says so.
 func (dr *Draw) Render(ctx context.Context) (*paint.Picture, error) {
 	if err := dr.loopsEnd(ctx); err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func (dr *Draw) RenderHalf(ctx context.Context) (*paint.Picture, error) {
 
 func (dr *Draw) plain(ctx context.Context, blend *gl.Blend) (*paint.Picture, error) {
 	state := dr.state
-	state.Program = gl.Program{Vertex: dr.units[glsl.Vertex].Text().Code, Fragment: dr.units[glsl.Fragment].Text().Code}
+	state.Program = gl.Program{Vertex: dr.units[glsl.Vertex].Precise().Code, Fragment: dr.units[glsl.Fragment].Precise().Code}
 	if state.Blend = blend; blend == nil {
 		state.Background = nil
 	}

@@ -64,7 +64,9 @@ func TestMendedSamples(t *testing.T) {
 	must(t, err)
 	against, err := decal.open(t).BisectAgainst(t.Context(), mended.open(t))
 	must(t, err)
-	for _, b := range []*shader.Bisection{alone, against} {
+	reversed, err := mended.open(t).BisectAgainst(t.Context(), decal.open(t))
+	must(t, err)
+	for _, b := range []*shader.Bisection{alone, against, reversed} {
 		wantCures(t, b, "color light bumplight facing normal v_normal a_normal")
 		wantFindings(t, b.Findings, "shader-unfed ground.vert:26 a_normal USE_NORMAL_MAP=1")
 		if !slices.Contains(b.Cleared, "sunDir") || !slices.Contains(b.Cleared, "sunColor") {

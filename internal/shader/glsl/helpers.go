@@ -93,8 +93,13 @@ void main() { if (rp_ask.x >= %d && rp_carry == vec4(0.0)) discard; %s = rp_carr
 func (in *instrumenter) prelude() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s#define RP_TRACE %d\n#define RP_MAX_TURNS %d\n%s", in.preamble(), truth(in.Observe == Tracing), MaxTurns, helpers)
+	held := map[string]bool{}
+	for v := range in.layout.variables {
+		held[v.Type.Name] = true
+	}
 	for i, t := range numericTypes {
-		if in.has(t) {
+		// Each overload costs compile time, and a probe of variables knows the few types it needs.
+		if in.has(t) && (in.Observe != Probing || in.Watch != nil || in.Swap || in.Half || held[t.Name]) {
 			b.WriteString(in.Options.overloads(t, i+1))
 		}
 	}

@@ -129,11 +129,8 @@ func (u *Unit) spelling(word string) string {
 		return "rp_main"
 	case word == "gl_FragColor" || word == "gl_FragData":
 		return "rp" + word[2:]
-	case u.ES && (word == "lowp" || word == "mediump"):
-		// Some drivers really round these, and only where the code is simple enough.
-		return "highp"
 	}
-	return word
+	return u.precise(word)
 }
 
 func (u *Unit) code(tokens []Token) string {

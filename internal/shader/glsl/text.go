@@ -46,14 +46,28 @@ func (w *textWriter) word(text string, pos Pos) {
 func (w *textWriter) text(file string) Text { return Text{w.code.String() + "\n", file, w.lines} }
 
 // Text returns the stage as it is, with nothing added.
-func (s *Source) Text() Text {
+func (s *Source) Text() Text { return s.text(func(word string) string { return word }) }
+
+// Precise is Text with every precision high, as it is in an instrumented stage.
+func (s *Source) Precise() Text { return s.text(s.precise) }
+
+// precise raises a precision. Some drivers really round the lower ones, and
+// only where the code is simple enough, so a probe would change the picture.
+func (s *Source) precise(word string) string {
+	if s.ES && (word == "lowp" || word == "mediump") {
+		return "highp"
+	}
+	return word
+}
+
+func (s *Source) text(spelling func(string) string) Text {
 	var w textWriter
 	w.block(s.versionLine, s.versionPos)
 	for _, t := range s.Tokens {
 		if t.kind == directive {
 			w.block(t.Text, t.Pos)
 		} else {
-			w.word(t.Text, t.Pos)
+			w.word(spelling(t.Text), t.Pos)
 		}
 	}
 	return w.text(s.File)
