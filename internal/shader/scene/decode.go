@@ -35,6 +35,9 @@ func (s *Scene) decode(data []byte) error {
 			}
 			return fmt.Errorf("%s: unknown key %q; a scene has: %s", s.Path, key, strings.Join(keys, ", "))
 		}
+		if string(values[key]) == "null" {
+			continue
+		}
 		if err := decodeField(values[key], field); err != nil {
 			return fmt.Errorf("%s: %q: %w", s.Path, key, err)
 		}
@@ -64,7 +67,7 @@ func decodeStrictly(data []byte, into reflect.Value) error {
 			reflect.String: "a name in quotes", reflect.Map: "an object", reflect.Struct: "an object", reflect.Slice: "a list",
 		}[wrong.Type.Kind()]
 		if !named {
-			expected = "a whole number that is not negative"
+			expected = "true or false"
 		}
 		return fmt.Errorf("expected %s, but found %s", expected, strings.Replace(wrong.Value, "array", "a list", 1))
 	}

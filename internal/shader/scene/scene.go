@@ -55,9 +55,9 @@ type Scene struct {
 	TextureSize Pair      `json:"texture_size,omitzero"`
 	Vertices    []Numbers `json:"vertices,omitempty"` // in the coordinates of the textures
 
-	Indices    []uint32 `json:"indices,omitempty"`
-	Blend      *Blend   `json:"blend,omitempty"`
-	Background string   `json:"background,omitempty"`
+	Indices    Indices `json:"indices,omitempty"`
+	Blend      *Blend  `json:"blend,omitempty"`
+	Background string  `json:"background,omitempty"`
 }
 
 // Load reads a scene file. Any other file than JSON is taken for Kage, to be

@@ -29,13 +29,13 @@ func TestCapturedSceneOpensWhole(t *testing.T) {
 func TestSceneAsPeopleWriteIt(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "scene.json")
 	text := "\ufeff\r\n{\"Vertex\": \".\\\\sub\\\\a.vert\", \"fragment\": \"a.frag\", \"size\": [8.0, 8],\r\n" +
-		`"defines": {"A": 1, "B": true, "C": null, "D": 0.50}, "uniforms": {"m": [[1, 2], [3, 4]], "on": true}, "attributes": {"w": [1, 2, 3]}}`
+		`"defines": {"A": 1, "B": true, "C": null, "D": 0.50}, "uniforms": {"m": [[1, 2], [3, 4]], "on": true}, "attributes": {"w": [1, 2, 3]}, "indices": [[0.0, 1, 2]]}`
 	if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	got, err := scene.Load(name)
 	want := &scene.Scene{
-		Path: name, Vertex: "sub/a.vert", Fragment: "a.frag", Size: scene.Pair{8, 8}, Defines: scene.Defines{"A": "1", "B": "1", "D": "0.50"},
+		Path: name, Indices: scene.Indices{0, 1, 2}, Vertex: "sub/a.vert", Fragment: "a.frag", Size: scene.Pair{8, 8}, Defines: scene.Defines{"A": "1", "B": "1", "D": "0.50"},
 		Uniforms: map[string]scene.Numbers{"m": {1, 2, 3, 4}, "on": {1}}, Attributes: map[string][]scene.Numbers{"w": {{1}, {2}, {3}}},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {

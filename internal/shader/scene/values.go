@@ -28,6 +28,24 @@ func (p *Pair) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// Indices name vertices, three for each triangle.
+type Indices []uint32
+
+// UnmarshalJSON takes whatever Numbers does, so a triangle may be a list of its own.
+func (all *Indices) UnmarshalJSON(data []byte) error {
+	var n Numbers
+	if err := json.Unmarshal(data, &n); err != nil {
+		return err
+	}
+	for _, v := range n {
+		if v < 0 || v > math.MaxInt32 || v != math.Trunc(v) {
+			return fmt.Errorf("%v is not the number of a vertex", v)
+		}
+		*all = append(*all, uint32(v))
+	}
+	return nil
+}
+
 // Numbers is a value of a shader. In JSON, what is not finite is "NaN", "Inf" or "-Inf".
 type Numbers []float64
 
