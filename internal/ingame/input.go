@@ -1,6 +1,7 @@
 package ingame
 
 import (
+	"math"
 	"slices"
 
 	"github.com/reprise/reprise/internal/ingame/monkey"
@@ -69,5 +70,16 @@ func KeyAsked(key int) {
 			input.monkey.Asked(k)
 		}
 		t.leave()
+	}
+}
+
+// MonkeyWatches reports whether Drawn is of use.
+func MonkeyWatches() bool { return input.monkey != nil && InCallback() }
+
+// Drawn tells the monkey of something small at a place on an image. The image is
+// taken for the screen if it has the same shape.
+func Drawn(x, y float64, on wire.Size) {
+	if screen := loop.inside; math.Abs(on.Width*screen.Height/(on.Height*screen.Width)-1) < 0.02 {
+		input.monkey.Saw(x/on.Width, y/on.Height)
 	}
 }

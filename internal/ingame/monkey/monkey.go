@@ -1,5 +1,5 @@
 // Package monkey makes up plausible play: held keys, taps, clicks and drags,
-// leaning to the keys that the game asks about.
+// leaning to the keys that the game asks about and to the things that it draws.
 //
 // It is compiled into games, so it imports only what package ingame may.
 package monkey
@@ -14,7 +14,7 @@ import (
 const (
 	// memory is for how many ticks a key that was asked about counts as wanted.
 	memory = 120
-	// escapeAfter spares the first minute the key that ends many games.
+	// escapeAfter spares the first minute the keys that end many games.
 	escapeAfter = 3600
 	// A game that asks about more keys than this is scanning the keyboard.
 	scanning = 40
@@ -26,8 +26,8 @@ func key(name string) wire.Key {
 }
 
 var (
-	escape = key("Escape")
-	common = []wire.Key{
+	escape, backspace = key("Escape"), key("Backspace")
+	common            = []wire.Key{
 		key("ArrowUp"), key("ArrowDown"), key("ArrowLeft"), key("ArrowRight"), key("Space"), key("Enter"),
 		key("W"), key("A"), key("S"), key("D"), key("Z"), key("X"),
 	}
@@ -54,6 +54,10 @@ type Monkey struct {
 	heldUntil   [wire.KeyCount]wire.Tick // 0 if the key is up
 	nextKey     wire.Tick
 	mouse       gesture
+	// sights are the places of the small things drawn last, such as the letters
+	// on a button, as fractions of the screen.
+	sights [256][2]float64
+	seen   int
 }
 
 // gesture is a move of the cursor, with a button pressed at its start or end.
@@ -76,6 +80,14 @@ func (m *Monkey) IsNews(k wire.Key) bool {
 // Asked notes that the game wants to know about a key.
 func (m *Monkey) Asked(k wire.Key) { m.asked[k] = max(m.tick, 1) }
 
+// Saw notes that something small was drawn at a place, given in fractions of the screen.
+func (m *Monkey) Saw(x, y float64) {
+	if x >= 0 && x < 1 && y >= 0 && y < 1 {
+		m.sights[m.seen%len(m.sights)] = [2]float64{x, y}
+		m.seen++
+	}
+}
+
 func (m *Monkey) below(n int) int {
 	m.draws++
 	return int(walk.Mix(m.seed, m.draws) % uint64(max(n, 1)))
@@ -94,7 +106,7 @@ func (m *Monkey) Play(events []wire.Event, screen wire.Size) []wire.Event {
 func (m *Monkey) playKeys(events []wire.Event) []wire.Event {
 	if m.tick >= m.nextKey {
 		m.nextKey = m.tick + wire.Tick(m.between(3, 24))
-		if k := m.chooseKey(); m.heldUntil[k] == 0 && (k != escape || m.tick > escapeAfter && m.percent(10)) {
+		if k := m.chooseKey(); m.heldUntil[k] == 0 && (k != escape && k != backspace || m.tick > escapeAfter && m.percent(10)) {
 			length := m.between(2, 6)
 			if m.percent(35) {
 				length = m.between(10, 90)
@@ -174,11 +186,15 @@ func (m *Monkey) beginGesture(events []wire.Event, screen wire.Size) []wire.Even
 	const left, right = 0, 2
 	g := &m.mouse
 	width, height := int(screen.Width), int(screen.Height)
-	x := m.below(width)
-	if m.percent(40) { // menus keep to the middle
+	x, y := m.below(width), m.below(height)
+	switch {
+	case m.seen > 0 && m.percent(60):
+		sight := m.sights[m.below(min(m.seen, len(m.sights)))]
+		x, y = int(sight[0]*screen.Width), int(sight[1]*screen.Height)
+	case m.percent(40): // menus keep to the middle
 		x = width*2/5 + m.below(width/5)
 	}
-	g.toX, g.toY, g.steps, g.rest, g.button = float64(x), float64(m.below(height)), m.between(2, 8), 2, left
+	g.toX, g.toY, g.steps, g.rest, g.button = float64(x), float64(y), m.between(2, 8), 2, left
 	if m.percent(15) {
 		g.button = right
 	}

@@ -16,15 +16,20 @@ type (
 	FinalScreenDrawer interface{ DrawFinalScreen() }
 	RunGameOptions    struct{ SingleThread, ScreenTransparent bool }
 	NewImageOptions   struct{ Unmanaged bool }
-	DrawImageOptions  struct{ Blend Blend }
-	Blend             struct{}
-	Image             struct {
+	DrawImageOptions  struct {
+		Blend Blend
+		GeoM  struct {
+			Apply func(x, y float64) (float64, float64)
+		}
+	}
+	Blend struct{}
+	Image struct {
 		Bounds            func() image.Rectangle
 		Clear, Deallocate func()
 		shaderTarget
-		DrawImage  func(*Image, *DrawImageOptions)
-		ReadPixels func([]byte)
-		image      *ui.Image
+		unpatchedDrawImage func(*Image, *DrawImageOptions)
+		ReadPixels         func([]byte)
+		image              *ui.Image
 	}
 	gameForUI struct {
 		game                                    Game

@@ -1,0 +1,18 @@
+package ebiten
+
+import (
+	"github.com/reprise/reprise/internal/ingame"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// DrawImage shows the monkey where there may be something to click.
+func (i *Image) DrawImage(img *Image, options *DrawImageOptions) {
+	if i.unpatchedDrawImage(img, options); options == nil || !ingame.MonkeyWatches() {
+		return
+	}
+	size, on := img.Bounds().Size(), i.Bounds().Size()
+	if 4*size.X*size.Y < on.X*on.Y {
+		x, y := options.GeoM.Apply(float64(size.X)/2, float64(size.Y)/2)
+		ingame.Drawn(x, y, wire.Size{Width: float64(on.X), Height: float64(on.Y)})
+	}
+}
