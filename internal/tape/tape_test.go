@@ -1,0 +1,146 @@
+package tape
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/reprise/reprise/internal/wire"
+)
+
+type fataler interface {
+	Helper()
+	Fatal(...any)
+}
+
+func must(t fataler, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t fataler, records []wire.Record) []byte {
+	var file bytes.Buffer
+	w, err := NewWriter(&file, Header{Package: "game"})
+	must(t, err)
+	for _, r := range records {
+		must(t, w.Write(r))
+	}
+	must(t, w.End(End{Status: 3}))
+	return file.Bytes()
+}
+
+func read(file []byte) (t *Tape, records []wire.Record, err error) {
+	if t, err = Read("a.tape", bytes.NewReader(file), int64(len(file))); err != nil {
+		return nil, nil, err
+	}
+	for r, err := range t.Records() {
+		if err != nil {
+			return nil, nil, err
+		}
+		records = append(records, wire.Record{Kind: r.Kind, Payload: append([]byte{}, r.Payload...)})
+	}
+	return t, records, nil
+}
+
+func play(ticks int) (records []wire.Record) {
+	for i := range ticks {
+		records = append(records, wire.Record{Kind: wire.KindUpdate, Payload: []byte{}}, wire.Record{Kind: wire.KindCheck, Payload: []byte{byte(i), 7}})
+	}
+	return records
+}
+
+func TestRecordsComeBackInOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := play(rapid.IntRange(1, 300).Draw(t, "ticks"))
+		for range rapid.IntRange(0, 30).Draw(t, "others") {
+			r := wire.Record{Kind: wire.Kind(rapid.IntRange(3, 31).Draw(t, "kind")), Payload: append([]byte{}, rapid.SliceOf(rapid.Byte()).Draw(t, "payload")...)}
+			want = slices.Insert(want, rapid.IntRange(0, len(want)).Draw(t, "at"), r)
+		}
+		tape, got, err := read(write(t, want))
+		if must(t, err); !reflect.DeepEqual(got, want) || tape.End.Status != 3 {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestATapeCutAnywhereHoldsItsWholeChunks(t *testing.T) {
+	want := play(300)
+	file := write(t, want)
+	lengths := map[wire.Tick]bool{}
+	for size := range file {
+		tape, got, err := read(file[:size])
+		if err != nil {
+			if len(lengths) > 0 {
+				t.Fatalf("cut at %d: %v", size, err)
+			}
+			continue
+		}
+		if lengths[tape.Ticks] = true; tape.End != nil || len(got) != 2*int(tape.Ticks) || len(got) > 0 && !reflect.DeepEqual(got, want[:len(got)]) {
+			t.Fatalf("cut at %d: %d ticks, %d records, end %v", size, tape.Ticks, len(got), tape.End)
+		}
+	}
+	if !reflect.DeepEqual(lengths, map[wire.Tick]bool{0: true, 64: true, 192: true, 300: true}) {
+		t.Errorf("cut tapes have the lengths %v", lengths)
+	}
+}
+
+func TestEveryChangedByteIsNoticed(t *testing.T) {
+	file := write(t, play(100))
+	for at := range file {
+		changed := slices.Clone(file)
+		changed[at] ^= 0x10
+		if _, _, err := read(changed); err == nil {
+			t.Fatalf("a change at byte %d went unseen", at)
+		}
+	}
+}
+
+func TestRefusalsNameTheCause(t *testing.T) {
+	file := write(t, play(1))
+	start := string(file[:len(magic)+2])
+	for want, bad := range map[string]string{
+		"not a tape":     "GIF89a",
+		"update reprise": magic + "\x02\x00" + string(file[len(start):]),
+		"copied as text": strings.ReplaceAll(string(file), "\r\n", "\n"),
+		"malformed":      string(appendChunk(slices.Clone(file), chunkDefinitions, pack([]byte{byte(wire.KindSite), 0xff, 0xff, 0x7f}))),
+	} {
+		if _, _, err := read([]byte(bad)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestUnknownChunksAreSkipped(t *testing.T) {
+	tape, _, err := read(appendChunk(write(t, play(5)), 'z', []byte("from a later release")))
+	if must(t, err); tape.Ticks != 5 {
+		t.Errorf("got %d ticks", tape.Ticks)
+	}
+}
+
+// FuzzChunk gets past the checksums by writing them itself.
+func FuzzChunk(f *testing.F) {
+	file := write(f, play(3))
+	tape, _, err := read(file)
+	must(f, err)
+	f.Add(byte(chunkPlay), file[tape.plays[0].at:][:tape.plays[0].size], false)
+	f.Add(byte(chunkDefinitions), wire.AppendRecord(nil, wire.KindSite, wire.Marshal(wire.Site{ID: 1, File: "a.go"})), true)
+	f.Add(byte(chunkEnd), []byte(`{"crash":{"kind":"crash"}}`), true)
+	f.Fuzz(func(t *testing.T, kind byte, body []byte, packed bool) {
+		if packed {
+			body = pack(body)
+		}
+		if tape, _, err := read(appendChunk(slices.Clone(file), chunkKind(kind), body)); err == nil {
+			for range tape.Events() {
+			}
+			if tape.Ticks < 3 {
+				t.Errorf("a later chunk took ticks away: %d", tape.Ticks)
+			}
+		}
+	})
+}
