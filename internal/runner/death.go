@@ -77,8 +77,8 @@ func replayLimits(given Limits, end *tape.End) Limits {
 	return given
 }
 
-func replayWatch(limits Limits, t *tape.Tape) wire.Watch {
-	watch := wire.Watch{MaxMemory: limits.MaxMemory}
+func replayWatch(limits Limits, t *tape.Tape) wire.Lookout {
+	watch := wire.Lookout{MaxMemory: limits.MaxMemory}
 	if endingOf(t.End) == wire.EndsInCrash {
 		cause := t.End.Crash.Cause
 		watch.Autopsy, watch.Timeouts, watch.Stuck = true, cause == finding.Timeout, cause == finding.Timeout || cause == finding.Hang

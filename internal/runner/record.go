@@ -67,7 +67,7 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 	_ = send(&p.Link.ToGame, wire.KindConfig, wire.Marshal(wire.Config{ // wait says why the game has gone
 		Protocol: wire.Protocol, Roots: game.Roots, Seed: header.Seed, Args: header.Args,
 		Window: !o.Headless, Parallel: o.Parallel, Sealed: o.Sealed, Record: &o.RecordConfig,
-		Watch: wire.Watch{MaxMemory: o.MaxMemory},
+		Watch: wire.Lookout{MaxMemory: o.MaxMemory},
 	}))
 	writeErr := p.receive(r.take)
 	if writeErr != nil && o.Stopped != nil {

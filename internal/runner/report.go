@@ -112,7 +112,7 @@ func (r *recorder) gather(p *Process, report *crash.Report, stage crash.Stage) {
 	}
 }
 
-func lastFrame(box *wire.BlackBox) *wire.Frame {
+func lastFrame(box *wire.BlackBox) *wire.Thumbnail {
 	a, b := box.Frames[0].Load(), box.Frames[1].Load()
 	if a == nil || b != nil && b.Tick > a.Tick {
 		return b
@@ -120,7 +120,7 @@ func lastFrame(box *wire.BlackBox) *wire.Frame {
 	return a
 }
 
-func pictureOf(f *wire.Frame) *crash.Picture {
+func pictureOf(f *wire.Thumbnail) *crash.Picture {
 	if f == nil || min(f.Width, f.Height) <= 0 || max(f.Width, f.Height) > len(f.Pixels) || len(f.Pixels) != 4*f.Width*f.Height {
 		return nil
 	}

@@ -19,7 +19,7 @@ type BlackBox struct {
 	Words   Slot[LastWords]
 	Failure Slot[Failure]
 	// Frames are written in turn, so that one is always whole.
-	Frames [2]Slot[Frame]
+	Frames [2]Slot[Thumbnail]
 }
 
 // What a supervisor may put in BlackBox.Request.
@@ -168,16 +168,16 @@ type Failure struct {
 	Sentinel bool
 }
 
-// Frame is a small copy of what the player saw.
-type Frame struct {
+// Thumbnail is a small copy of what the player saw.
+type Thumbnail struct {
 	Tick          Tick
 	Width, Height int
 	Pixels        []byte // RGBA
 	Library       string // that drew it, such as OpenGL
 }
 
-// Watch says what the game is to look out for in itself.
-type Watch struct {
+// Lookout says what the game is to look out for in itself.
+type Lookout struct {
 	MaxMemory int64 // bytes; 0 for no limit
 	// Autopsy makes a replay that reaches the end of its tape say where it
 	// stands, and what it holds.

@@ -22,7 +22,7 @@ type Config struct {
 	Record *RecordConfig // exactly one of these two is set
 	Replay *ReplayConfig
 
-	Watch Watch
+	Watch Lookout
 }
 
 // RecordConfig says how to drive a recording.
