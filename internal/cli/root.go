@@ -64,6 +64,8 @@ job, or could not tell.`,
 		newState(out),
 		newHistory(out),
 		newFind(out),
+		newWhy(out),
+		newIndex(out),
 		newReplay(out),
 		newCheck(out),
 	)

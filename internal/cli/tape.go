@@ -32,6 +32,7 @@ func tapeFormat(out *output) *format {
 		info:      f.info,
 		dump:      f.dump,
 		replay:    f.replay,
+		timeline:  f.timeline,
 	}
 }
 

@@ -171,8 +171,10 @@ func (c *stateChecker) compareFields(recorded []byte) {
 		c.agree()
 		return
 	}
-	c.report(wire.Mismatch{Fields: changed})
-	stop(wire.StopDiverged)
+	if c.report(wire.Mismatch{Fields: changed}); inspector.Inspection == nil {
+		stop(wire.StopDiverged)
+	}
+	config.Replay.NoVerify = true // a question about edited code goes on
 }
 
 func (c *stateChecker) agree() {

@@ -53,7 +53,7 @@ func (in *stateInspector) afterUpdate() {
 	if in.AllHashes {
 		emit(wire.KindTickHash, wire.Marshal(wire.TickHash{Tick: loop.tick, Hash: in.walker.Hash().Full}))
 	}
-	if listed || in.AllStates {
+	if listed || in.AllStates && loop.tick >= in.From {
 		in.send(in.shadow.Next(!in.AllStates))
 	}
 }

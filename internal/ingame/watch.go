@@ -25,16 +25,19 @@ var watcher valueWatcher
 // valueWatcher carries out a wire.Watch. It follows each path anew after every
 // statement of a game that has probes, and after every callback of any game.
 type valueWatcher struct {
-	values []watchedValue
-	shadow *shadow.Shadow
-	phase  wire.Phase
-	pcs    [stackDepth]uintptr
+	values  []watchedValue
+	shadow  *shadow.Shadow
+	begun   bool
+	phase   wire.Phase
+	between bool // see wire.Change
+	pcs     [stackDepth]uintptr
 }
 
 type watchedValue struct {
 	*shadow.Locator
-	at  unsafe.Pointer
-	sum uint64
+	at    unsafe.Pointer
+	sum   uint64
+	since wire.Tick
 }
 
 // afterUpdate begins and ends the watch.
@@ -43,16 +46,34 @@ func (w *valueWatcher) afterUpdate() {
 	if watch == nil {
 		return
 	}
-	if loop.tick == watch.From && !config.Parallel {
-		w.shadow, Watching = shadow.New(inspector.walker), true
-		for i, path := range watch.Paths {
+	if w.shadow == nil {
+		w.shadow = shadow.New(inspector.walker)
+		for _, path := range watch.Paths {
 			w.values = append(w.values, watchedValue{Locator: shadow.NewLocator(inspector.walker, path)})
-			plan, at, sum := w.values[i].look()
-			w.send(wire.Change{Path: i, First: true, Sum: sum}, plan, at)
 		}
+	}
+	if !w.begun && standsStill() {
+		w.begun = loop.tick >= watch.From
+		for i := range w.values {
+			w.approach(i)
+		}
+		Watching = w.begun
 	}
 	if w.check(loop.task, noProbe); loop.tick >= watch.To {
 		Watching = false
+	}
+	w.between = true
+}
+
+// approach looks at a value once a tick, up to the start of the watch.
+func (w *valueWatcher) approach(i int) {
+	v := &w.values[i]
+	plan, at, sum := v.look()
+	if sum != v.sum {
+		v.sum, v.since = sum, loop.tick
+	}
+	if w.begun {
+		w.send(wire.Change{Path: i, First: true, Since: v.since, Sum: sum}, plan, at)
 	}
 }
 
@@ -61,7 +82,7 @@ func (w *valueWatcher) beforeCallback(kind wire.Kind) {
 	w.check(loop.task, noProbe)
 	switch kind {
 	case wire.KindUpdate:
-		w.phase = wire.InUpdate
+		w.phase, w.between = wire.InUpdate, false
 	case wire.KindDraw:
 		w.phase = wire.InDraw
 	case wire.KindLayout:
@@ -115,7 +136,7 @@ func (w *valueWatcher) check(t *task, line int) {
 
 func (w *valueWatcher) send(change wire.Change, plan *walk.Plan, at unsafe.Pointer) {
 	w.values[change.Path].at, w.values[change.Path].sum = at, change.Sum
-	if change.Tick, change.Phase = loop.tick, w.phase; plan != nil {
+	if change.Tick, change.Phase, change.Between = loop.tick, w.phase, w.between; plan != nil {
 		change.Value = w.shadow.Glimpse(plan, at, glimpseSize)
 	}
 	emit(wire.KindChange, wire.Marshal(change))

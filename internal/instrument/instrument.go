@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/config"
@@ -74,7 +75,7 @@ type build struct {
 
 // Build builds the target, or finds it built.
 func Build(ctx context.Context, target Target) (*Game, error) {
-	b := &build{Target: target, overlay: overlay{}}
+	b, began := &build{Target: target, overlay: overlay{}}, time.Now()
 	if err := b.load(ctx); err != nil {
 		return nil, err
 	}
@@ -83,7 +84,11 @@ func Build(ctx context.Context, target Target) (*Game, error) {
 			return nil, err
 		}
 	}
-	return b.game, b.compile(ctx)
+	if err := b.compile(ctx); err != nil {
+		return nil, err
+	}
+	b.leaveStamp(began)
+	return b.game, nil
 }
 
 func (b *build) describe() (err error) {

@@ -33,6 +33,7 @@ type goPackage struct {
 	ImportPath, Name, Dir string
 	Standard, DepOnly     bool
 	GoFiles, CgoFiles     []string
+	EmbedFiles            []string
 	Imports               []string
 	Module                *goModule
 	Error                 *struct{ Pos, Err string }
@@ -87,7 +88,7 @@ func (b *build) load(ctx context.Context) error {
 	var both errgroup.Group
 	both.Go(func() error { return b.tool.readEnv(ctx) })
 	both.Go(func() (err error) {
-		args := append([]string{"list", "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,Imports,Module,Error"}, b.selection()...)
+		args := append([]string{"list", "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,EmbedFiles,Imports,Module,Error"}, b.selection()...)
 		if b.ImportPathOnly && strings.Contains(os.Getenv("GOFLAGS"), "-mod=mod") {
 			args = append(args, "-mod=readonly") // or the go command would fetch whatever is named
 		}

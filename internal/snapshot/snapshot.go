@@ -106,11 +106,16 @@ func (g *Gatherer) Column(id wire.ColumnID) []byte {
 	return nil
 }
 
+// Block returns what has been gathered, which lasts until the next keyframe.
+func (g *Gatherer) Block() Block {
+	return Block{g.Ticks, g.Roots, func(id wire.ColumnID) ([]byte, error) { return g.Column(id), nil }}
+}
+
 // Keyframe returns the Image of a Delta that is one.
 func (s *Schema) Keyframe(d *wire.Delta) *Image {
 	var g Gatherer
 	g.Add(d)
-	return s.Image(Block{g.Ticks, g.Roots, func(id wire.ColumnID) ([]byte, error) { return g.Column(id), nil }})
+	return s.Image(g.Block())
 }
 
 // Assembler puts together the Deltas that a game sends.

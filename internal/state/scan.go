@@ -45,6 +45,21 @@ type Described interface {
 	Caveats() []string
 }
 
+// Ended is a Timeline that may stop short, as that of a crash does.
+type Ended interface {
+	// Ending says why there are no later ticks, or is "" for an ordinary end.
+	Ending() string
+}
+
+// PastTheEnd returns the error for a tick after the last of tl.
+func PastTheEnd(tl timeline.Timeline, t timeline.Tick) error {
+	all, why := tl.Ticks(), ""
+	if e, ok := tl.(Ended); ok && e.Ending() != "" {
+		why = ": " + e.Ending()
+	}
+	return fmt.Errorf("%[1]s %[2]d is past the end; the last %[1]s is %[3]d%[4]s", Unit(tl), t, all[len(all)-1], why)
+}
+
 // Unit returns the word for a tick of tl.
 func Unit(tl timeline.Timeline) string {
 	if d, ok := tl.(Described); ok {
@@ -81,7 +96,7 @@ func newRun(tl timeline.Timeline, span timeline.Span) (*run, error) {
 	}
 	switch {
 	case from == len(all):
-		return nil, fmt.Errorf("%[1]s %[2]d is past the end; the last %[1]s is %[3]d", r.unit, span.From, all[from-1])
+		return nil, PastTheEnd(tl, span.From)
 	case to == 0:
 		return nil, fmt.Errorf("%[1]s %[2]d is before the start; the first %[1]s is %[3]d", r.unit, span.To, all[0])
 	case from >= to:

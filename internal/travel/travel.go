@@ -55,10 +55,10 @@ func (r Run) Inspect(ctx context.Context, to *timeline.Tick, inspection wire.Ins
 // labelPatience is how long String methods get, after the last that returned.
 const labelPatience = 10 * time.Second
 
-// labels returns what the String methods of some values say. They run in a
+// Labels returns what the String methods of some values say. They run in a
 // process of their own, which plays no tick. One that ends it, or never returns,
 // costs its type the rest of its labels.
-func (r Run) labels(ctx context.Context, values []wire.Labelled) (map[wire.Labelled]string, error) {
+func (r Run) Labels(ctx context.Context, values []wire.Labelled) (map[wire.Labelled]string, error) {
 	labels := map[wire.Labelled]string{}
 	r.Options.Stdout, r.Options.Stderr, r.Options.Receive, r.Options.Started = nil, nil, nil, nil
 	for len(values) > 0 {
@@ -100,6 +100,6 @@ func (d *deltas) learn(delta *wire.Delta) {
 }
 
 func (d *deltas) label(ctx context.Context, r Run) (err error) {
-	d.Labels, err = r.labels(ctx, d.labelled)
+	d.Labels, err = r.Labels(ctx, d.labelled)
 	return err
 }

@@ -3,6 +3,7 @@ package travel
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/runner"
@@ -33,6 +34,9 @@ type Write struct {
 	// Moved says that the statement made the path lead to another place, such as
 	// by removing an element before it, rather than writing to the same place.
 	Moved bool `json:"moved,omitempty"`
+
+	betweenTicks bool
+	repointed    bool // the value is a pointer
 }
 
 var phaseNames = [...]string{wire.InUpdate: "Update", wire.InDraw: "Draw", wire.InLayout: "Layout", wire.InFinal: "DrawFinalScreen"}
@@ -47,15 +51,35 @@ const keptWrites = 1024
 // For lines, r.Game must have been built with instrument.Target.Probes. Each
 // statement then costs a look at each path, so a large value wants a short span.
 func (r Run) Writes(ctx context.Context, from, to timeline.Tick, paths ...statepath.Path) ([]Write, *runner.Outcome, error) {
+	seen, err := r.watch(ctx, from, to, paths...)
+	return seen.writes, seen.outcome, err
+}
+
+// watchedTickPatience allows for how much the probes may slow a tick.
+const watchedTickPatience = 5 * time.Minute
+
+// watched is what a replay saw of some values.
+type watched struct {
+	writes []Write
+	// since is the last tick, up to the start of the watch, at which the first
+	// value was not as at the tick before.
+	since   timeline.Tick
+	outcome *runner.Outcome
+}
+
+func (r Run) watch(ctx context.Context, from, to timeline.Tick, paths ...statepath.Path) (watched, error) {
+	if r.Options.HangAfter == 0 && (to < timeline.Tick(r.Tape.Ticks) || r.Tape.End == nil || r.Tape.End.Crash == nil) {
+		r.Options.HangAfter = watchedTickPatience
+	}
 	log := r.newWriteLog(paths)
 	outcome, err := r.Inspect(ctx, &to, wire.Inspection{Watch: watchOf(from, to, paths)}, log.take)
 	if err == nil {
 		err = log.schema.label(ctx, r)
 	}
 	if err != nil {
-		return nil, nil, err
+		return watched{}, err
 	}
-	return log.writes(), outcome, nil
+	return watched{log.writes(), log.since, outcome}, nil
 }
 
 // LastWrite returns the last write to a path that made the state at a tick, or
@@ -88,6 +112,7 @@ type writeLog struct {
 	// changes has, for each path, a value and then the changes that followed it.
 	changes [][]change
 	count   int
+	since   timeline.Tick
 }
 
 type change struct {
@@ -110,7 +135,9 @@ func (l *writeLog) take(record wire.Record) error {
 	if c.Value != nil {
 		l.schema.learn(c.Value)
 	}
-	l.count++
+	if l.count++; c.First && c.Path == 0 {
+		l.since = timeline.Tick(c.Since)
+	}
 	changes := l.add(l.changes[c.Path], change{c, l.count})
 	if len(changes) > 2*keptWrites {
 		changes = slices.Delete(changes, 0, keptWrites-1)
@@ -158,9 +185,10 @@ func (l *writeLog) writes() (writes []Write) {
 		changes = changes[max(0, len(changes)-keptWrites-1):]
 		var old *timeline.Node
 		for j, c := range changes {
-			w := Write{Path: l.paths[i].String(), Tick: timeline.Tick(c.Tick), During: phaseNames[c.Phase], Goroutine: c.Task, Old: old, Moved: c.Moved}
+			w := Write{Path: l.paths[i].String(), Tick: timeline.Tick(c.Tick), During: phaseNames[c.Phase], Goroutine: c.Task, Old: old, Moved: c.Moved, betweenTicks: c.Between}
 			if c.Value != nil {
 				w.New = l.schema.Keyframe(c.Value).Value()
+				w.repointed = l.schema.Types[c.Value.Roots[0].Type].Form == wire.FormPointer
 			}
 			if old = w.New; j > 0 {
 				w.Moved = w.Moved && w.Old != nil && w.New != nil

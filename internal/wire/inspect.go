@@ -13,7 +13,8 @@ const (
 type Inspection struct {
 	// States lists, ascending, the ticks whose state to send.
 	States    []Tick
-	AllStates bool
+	AllStates bool // from the tick From on
+	From      Tick
 	AllHashes bool
 	// Labels, if there are any, are all that the run is for: it calls String
 	// methods, which may do anything, and ends before the first tick.
@@ -70,9 +71,14 @@ const (
 type Change struct {
 	Path  int // indexes Watch.Paths
 	First bool
+	// Since, in the first, is the last tick at which the value was not as at the
+	// tick before, or 0.
+	Since Tick
 	Tick  Tick // the number of Updates begun
-	Phase Phase
-	Task  TaskID
+	// Between says that the last of those has returned.
+	Between bool
+	Phase   Phase
+	Task    TaskID
 	// Moved says that the path now leads to another place in memory.
 	Moved bool
 	// Sum is equal for equal values, and 0 if the path leads nowhere.

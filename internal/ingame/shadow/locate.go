@@ -73,6 +73,10 @@ func (l *Locator) Locate() (*walk.Plan, unsafe.Pointer) {
 			p, at = l.steps[i].take(p, at)
 		}
 	}
+	// No longer path could name what a pointer to a number or a list leads to.
+	if p != nil && p.Shape == walk.Pointer && p.Elem().Shape != walk.Struct && p.Elem().Shape != walk.Skipped && *(*unsafe.Pointer)(at) != nil {
+		return p.Elem(), *(*unsafe.Pointer)(at)
+	}
 	return p, at
 }
 

@@ -1,0 +1,42 @@
+package travel
+
+import (
+	"fmt"
+
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// When says, for people, at what moment a write was made.
+func (w *Write) When() string {
+	switch {
+	case w.Goroutine != 0 && w.betweenTicks:
+		return fmt.Sprintf("after tick %d, on another goroutine", w.Tick)
+	case w.Goroutine != 0:
+		return fmt.Sprintf("tick %d, on another goroutine", w.Tick)
+	case w.betweenTicks:
+		return fmt.Sprintf("after tick %d, in %s", w.Tick, w.During)
+	}
+	return fmt.Sprintf("tick %d", w.Tick)
+}
+
+// Changes has a line for each part of the value that the write changed.
+func (w *Write) Changes() (lines []string) {
+	if w.Old != nil && w.New != nil && !w.repointed {
+		for _, d := range timeline.Diff(w.Old, w.New) {
+			lines = append(lines, fmt.Sprintf("%s: %s → %s", below(w.Path, d.Steps), d.A, d.B))
+		}
+	}
+	if len(lines) == 0 {
+		return []string{fmt.Sprintf("%s: %s → %s", w.Path, w.Old, w.New)}
+	}
+	return lines
+}
+
+// below returns the path that some steps lead to from another.
+func below(path string, steps []timeline.Step) string {
+	longer := []byte(path)
+	for _, step := range steps {
+		longer = step.Append(longer)
+	}
+	return string(longer)
+}
