@@ -63,6 +63,9 @@ func (s *samples) tidy(p *pprof.Profile, label string) *pprof.Profile {
 		f.Name = strings.Replace(f.Name, "."+unpatched, ".", 1)
 		f.SystemName = f.Name
 	}
+	for _, m := range p.Mapping {
+		m.HasFunctions = true // or pprof takes the names anew from the binary
+	}
 	p.SetLabel(tickLabel, []string{label})
 	return p
 }

@@ -58,6 +58,11 @@ func Write(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.Re
 	if len(times) == 0 {
 		return nil, nil, errors.New("no tick was completed, so there is nothing to profile; replay without --profile to see why")
 	}
+	if !o.Window {
+		if err := times.retime(ctx, game, t, o); err != nil {
+			return nil, nil, err
+		}
+	}
 	summary := times.summary()
 	chart := plot.Chart{Title: "ms a tick", Width: 1100, Height: 420, From: 1, To: float64(len(times)), Lines: times.lines(""), FromZero: true}
 	if before = before[:min(len(before), len(times))]; len(before) > 0 {
@@ -79,6 +84,19 @@ func Write(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.Re
 		}
 	}
 	return outcome, summary, nil
+}
+
+// retime replays once more, and keeps the lesser time of each callback. What the
+// game does is the same both times; what else the machine does is not.
+func (times Times) retime(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.ReplayOptions) error {
+	var again Times
+	o.Stdout, o.Stderr, o.Speed, o.Receive = nil, nil, 0, again.Take
+	o.Configure = func(c *wire.Config) { c.Replay.Timing = new(wire.TimingConfig) }
+	_, err := runner.Replay(ctx, game, t, o)
+	for i := range min(len(times), len(again)) {
+		times[i].Update, times[i].Draw = min(times[i].Update, again[i].Update), min(times[i].Draw, again[i].Draw)
+	}
+	return err
 }
 
 func merged(ranges []*pprof.Profile) func(io.Writer) error {
