@@ -68,6 +68,7 @@ job, or could not tell.`,
 		newIndex(out),
 		newReplay(out),
 		newCheck(out),
+		newVet(out),
 	)
 	return root
 }

@@ -1,0 +1,95 @@
+package vet
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func (s *scanner) edit(start, end token.Pos, text string) Edit {
+	file := s.fset.File(start)
+	return Edit{file.Offset(start), file.Offset(end), text}
+}
+
+// importEdits imports packages of the standard library for use at n. It reports
+// false if their names mean something else there.
+func (s *scanner) importEdits(n ast.Node, paths ...string) (edits []Edit, ok bool) {
+	at, form := s.file.Name.End(), "\n\nimport %q"
+	if d, ok := s.file.Decls[0].(*ast.GenDecl); ok && d.Tok == token.IMPORT && d.Lparen.IsValid() {
+		at, form = d.Lparen+1, "\n\t%q"
+	}
+	for _, path := range paths {
+		_, object := s.pkg.Scope().Innermost(n.Pos()).LookupParent(path, n.Pos())
+		if object == nil {
+			edits = append(edits, s.edit(at, at, fmt.Sprintf(form, path)))
+		} else if imported, ok := object.(*types.PkgName); !ok || imported.Imported().Path() != path {
+			return nil, false
+		}
+	}
+	return edits, true
+}
+
+// unusedName returns a name like wanted that n does not hold.
+func unusedName(n ast.Node, wanted string) string {
+	name := wanted
+	for i := 2; find(n, func(id *ast.Ident) bool { return id.Name == name }); i++ {
+		name = wanted + strconv.Itoa(i)
+	}
+	return name
+}
+
+// Apply makes the fixes of hazards in their files, and returns the hazards that have none.
+func Apply(hazards []Hazard) (left []Hazard, err error) {
+	edits := map[string][]Edit{}
+	for _, h := range hazards {
+		if h.Fix == nil {
+			left = append(left, h)
+			continue
+		}
+		for _, e := range h.Fix.Edits {
+			if isImport := strings.HasPrefix(e.Text, "\n"); !isImport || !slices.Contains(edits[h.at.Filename], e) {
+				edits[h.at.Filename] = append(edits[h.at.Filename], e)
+			}
+		}
+	}
+	fixed := map[string][]byte{}
+	for name, list := range edits {
+		if fixed[name], err = edited(name, list); err != nil {
+			return nil, fmt.Errorf("nothing was changed, since the fixes of %s do not fit: %w", name, err)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(fixed)) {
+		if err := os.WriteFile(name, fixed[name], 0o644); err != nil {
+			return nil, err
+		}
+	}
+	return left, nil
+}
+
+func edited(name string, edits []Edit) ([]byte, error) {
+	src, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	var out []byte
+	done := 0
+	for _, e := range edits {
+		if e.Start < done || e.End > len(src) {
+			return nil, fmt.Errorf("two overlap at byte %d", e.Start)
+		}
+		out, done = append(append(out, src[done:e.Start]...), e.Text...), e.End
+	}
+	if out, err = format.Source(append(out, src[done:]...)); err == nil && strings.Contains(string(src), "\r\n") {
+		out = []byte(strings.ReplaceAll(string(out), "\n", "\r\n"))
+	}
+	return out, err
+}

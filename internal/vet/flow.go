@@ -1,0 +1,104 @@
+package vet
+
+import "slices"
+
+// flows is how values move in the code that Update reaches.
+type flows struct {
+	from   map[node][]edge
+	sorted map[node]bool
+	drawn  map[node]bool // read by what Draw reaches
+}
+
+func (p *program) flows() *flows {
+	f := &flows{from: map[node][]edge{}, sorted: map[node]bool{}, drawn: p.draw.reads()}
+	add := func(from, to node) { f.from[from] = append(f.from[from], edge{From: from, To: to}) }
+	joined := map[funcID]bool{}
+	for _, fn := range p.update.order {
+		for _, e := range fn.Edges {
+			f.from[e.From] = append(f.from[e.From], e)
+		}
+		for _, n := range fn.Sorted {
+			f.sorted[n] = true
+		}
+		for _, c := range fn.Body.Calls {
+			if joined[c.Callee] || p.functions[c.Callee] != nil {
+				continue
+			}
+			joined[c.Callee] = true
+			for _, target := range p.callees(c.Callee) {
+				add(node{control, string(c.Callee)}, node{control, string(target.ID)})
+				add(node{result, string(target.ID)}, node{result, string(c.Callee)})
+				for i := range c.Args {
+					add(paramNode(c.Callee, i), paramNode(target.ID, i+max(target.Params-len(c.Args), 0)))
+				}
+			}
+		}
+	}
+	return f
+}
+
+// taint is a difference between two runs, on its way.
+type taint struct {
+	at node
+	// onlyOrder says that it is a sequence with the same elements.
+	onlyOrder bool
+	// inCallee says that it came in by a call, whose caller has the result's flow already.
+	inCallee bool
+	// stored says that it has been in the state.
+	stored bool
+}
+
+// fate is where a difference ends up.
+type fate struct {
+	// feeds is the state that Update computes from state that differs, if there is any.
+	feeds node
+	// rests is the state that it reaches otherwise.
+	rests []node
+	shown bool
+}
+
+// follow finds the fate of differences that arrive at seeds. With readoutsPass, times
+// and texts only hand a difference on.
+func (f *flows) follow(seeds []taint, readoutsPass bool) (end fate) {
+	seen := map[taint]bool{}
+	for queue := slices.Clone(seeds); len(queue) > 0; queue = queue[1:] {
+		t := queue[0]
+		switch kind := t.at.Kind; {
+		case t.onlyOrder && f.sorted[t.at], kind == result && t.inCallee:
+			continue
+		case kind == output:
+			end.shown = true
+		case kind == parameter || kind == control:
+			t.inCallee = true
+		case t.at.isState():
+			counts := kind == state || !readoutsPass
+			if counts && t.stored {
+				end.feeds = t.at
+				return end
+			}
+			if t.inCallee, t.stored = false, t.stored || counts; !slices.Contains(end.rests, t.at) {
+				end.rests = append(end.rests, t.at)
+			}
+		}
+		if seen[t] {
+			continue
+		}
+		seen[t] = true
+		for _, e := range f.from[t.at] {
+			if next := t; !t.onlyOrder || !e.OrderFree {
+				next.at = e.To
+				queue = append(queue, next)
+			}
+		}
+	}
+	return end
+}
+
+// isOnlyShown reports whether state is there to be drawn or logged.
+func (f *flows) isOnlyShown(n node) bool {
+	if f.drawn[n] {
+		return true
+	}
+	end := f.follow([]taint{{at: n}}, true)
+	return end.shown || slices.ContainsFunc(end.rests, func(n node) bool { return f.drawn[n] })
+}
