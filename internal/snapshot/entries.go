@@ -20,7 +20,7 @@ var nothing = &wire.StateType{ID: 1<<32 - 1, Name: "struct {}", Form: wire.FormS
 // entries returns those in a slice of them, by key.
 func (r reader) entries(slice value) []entry {
 	l := r.list(slice)
-	if l.first.row == wire.RowCut {
+	if l.first.row.IsCut() {
 		return nil
 	}
 	entries := make([]entry, 0, l.length)

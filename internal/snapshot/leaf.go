@@ -56,7 +56,7 @@ func (im *Image) setCell(n *timeline.Node, t *wire.StateType, bits uint64) {
 
 func (b *builder) bytes(v value) (timeline.Kind, string) {
 	words := b.list(v)
-	if words.first.row == wire.RowCut {
+	if words.first.row.IsCut() {
 		return timeline.Opaque, lengthOf(v.Name, words.length)
 	}
 	data := make([]byte, 0, words.length+8)

@@ -114,7 +114,7 @@ func (o *owners) visit(holder ownerID, v value, depth int) {
 	case wire.FormVector, wire.FormArray:
 		o.elements(holder, o.list(v), depth)
 	case wire.FormSlice:
-		if l := o.list(v); l.length > 0 && l.first.row != wire.RowCut {
+		if l := o.list(v); l.length > 0 && !l.first.row.IsCut() {
 			if id, fresh := o.claim(cell, l.first, l.length, depth); fresh {
 				o.elements(id, l, len(o.path))
 			}
@@ -122,7 +122,7 @@ func (o *owners) visit(holder ownerID, v value, depth int) {
 	default:
 		to, shared := o.target(v)
 		switch {
-		case to.row == 0 || to.row == wire.RowCut:
+		case to.row == 0 || to.row.IsCut():
 		case !shared:
 			o.visit(holder, to, depth)
 		default:
@@ -152,7 +152,7 @@ func (o *owners) child(holder ownerID, v value, depth int, step timeline.Step) {
 }
 
 func (o *owners) elements(holder ownerID, l list, depth int) {
-	for i := 0; i < l.length && l.first.row != wire.RowCut; i++ {
+	for i := 0; i < l.length && !l.first.row.IsCut(); i++ {
 		o.child(holder, l.at(i), depth, timeline.Step{From: timeline.List, Index: i})
 	}
 }

@@ -104,7 +104,7 @@ func (b *builder) put(slot **timeline.Node, holder ownerID, v value, s *selectio
 	case wire.FormVector, wire.FormArray:
 		b.putList(slot, holder, v.Name, b.list(v), s)
 	case wire.FormSlice:
-		if l := b.list(v); l.length > 0 && l.first.row != wire.RowCut && b.schema.canRefer(v.StateType) {
+		if l := b.list(v); l.length > 0 && !l.first.row.IsCut() && b.schema.canRefer(v.StateType) {
 			b.putShared(slot, holder, v, l.first, l.length, s)
 		} else {
 			b.putList(slot, holder, v.Name, l, s)
@@ -122,8 +122,8 @@ func (b *builder) putTarget(slot **timeline.Node, holder ownerID, v value, s *se
 	switch to, shared := b.target(v); {
 	case to.StateType == nil:
 		b.once(slot, timeline.Node{Kind: timeline.Nil, Type: v.Name})
-	case to.row == wire.RowCut:
-		b.once(slot, timeline.Node{Kind: timeline.Opaque, Type: to.Name, Text: to.Name})
+	case to.row.IsCut():
+		b.once(slot, timeline.Node{Kind: timeline.Opaque, Type: to.Name, Text: to.Name, Bits: uint64(to.row)})
 	case !shared:
 		b.put(slot, holder, to, s)
 	case to.row != 0:
@@ -215,7 +215,7 @@ func (b *builder) putStruct(slot **timeline.Node, holder ownerID, v value, s *se
 }
 
 func (b *builder) putList(slot **timeline.Node, holder ownerID, name string, l list, s *selection) {
-	if l.first.row == wire.RowCut {
+	if l.first.row.IsCut() {
 		b.once(slot, timeline.Node{Kind: timeline.Opaque, Type: name, Text: lengthOf(name, l.length)})
 		return
 	}
@@ -233,7 +233,7 @@ func (b *builder) putList(slot **timeline.Node, holder ownerID, name string, l l
 }
 
 func (b *builder) putMap(slot **timeline.Node, holder ownerID, name string, slice value, s *selection) {
-	if l := b.list(slice); l.first.row == wire.RowCut {
+	if l := b.list(slice); l.first.row.IsCut() {
 		b.putList(slot, holder, name, l, s)
 		return
 	}

@@ -24,8 +24,11 @@ const StringColumn ColumnID = 0
 // Row is a place in a table, from 1. As the value of a cell, 0 is nil.
 type Row uint64
 
-// RowCut stands for an object that was left out.
-const RowCut Row = 1<<64 - 1
+// CutRow stands for the object at an address, which was left out.
+func CutRow(address uintptr) Row { return 1<<63 | Row(address) }
+
+// IsCut reports whether r is a CutRow.
+func (r Row) IsCut() bool { return r>>63 != 0 }
 
 // Form says what the cells of a type mean.
 type Form uint8

@@ -136,7 +136,7 @@ func (s *Shadow) follow(t *table, to unsafe.Pointer) wire.Row {
 	case s.limit == 0:
 		return s.reach(t, to)
 	case s.indirect:
-		return wire.RowCut
+		return wire.CutRow(uintptr(to))
 	}
 	s.indirect = true
 	row := s.reach(t, to)

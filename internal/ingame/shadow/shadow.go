@@ -52,10 +52,9 @@ type Shadow struct {
 	unread  []unread
 	changed []*column
 	texts   column
-	// limit, if not 0, is about how many bytes of objects to take in, and says
-	// that no pointer is followed from what a pointer led to.
+	// limit, if not 0, is about how many bytes of objects to take in.
 	limit    int
-	indirect bool // the object being read was reached by a pointer
+	indirect bool // under a limit: the pointers of the object being read are not followed
 }
 
 // identity tells objects apart.
@@ -112,10 +111,11 @@ func (s *Shadow) Next(key bool) *wire.Delta {
 	return &s.delta
 }
 
-// Glimpse returns a keyframe of one value and what it points to, as far as fits
-// in about limit bytes.
+// Glimpse returns a keyframe of one value, as far as fits in about limit bytes.
+// It follows no pointer but the value itself.
 func (s *Shadow) Glimpse(p *walk.Plan, at unsafe.Pointer, limit int) *wire.Delta {
 	s.begin(true)
+	s.indirect = p.Shape != walk.Pointer && p.Shape != walk.Interface
 	s.addRoot("", p, at)
 	s.limit = limit
 	s.finish()
@@ -205,7 +205,7 @@ func (s *Shadow) reachRun(t *table, at unsafe.Pointer, size, room uintptr) wire.
 
 func (s *Shadow) add(id identity, o object, size uintptr) wire.Row {
 	if s.limit > 0 && s.bytes+int(size) > s.limit {
-		return wire.RowCut
+		return wire.CutRow(uintptr(o.at))
 	}
 	t := o.table
 	if t.rows == 0 {
