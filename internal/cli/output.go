@@ -51,7 +51,7 @@ func (o *output) sayf(format string, args ...any) {
 // fail reports that the job could not be done. A script that asked for JSON
 // gets its object even when the flags could not be parsed.
 func (o *output) fail(err error, args []string) {
-	o.status = StatusFailed
+	o.status = max(o.status, StatusFailed)
 	o.sayf("%v", err)
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]

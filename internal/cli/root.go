@@ -25,7 +25,9 @@ const (
 )
 
 // Main runs the command that args name.
-func Main(args []string, stdout, stderr io.Writer) Status {
+func Main(args []string, stdout, stderr io.Writer) Status { return run(newRoot, args, stdout, stderr) }
+
+func run(newRoot func(*output) *cobra.Command, args []string, stdout, stderr io.Writer) Status {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	out := &output{stdout: stdout, stderr: stderr}
@@ -47,11 +49,7 @@ func newRoot(out *output) *cobra.Command {
 
 Exit status: 0 done, nothing wrong; 1 done, with a finding; 2 could not do the
 job, or could not tell.`,
-		Version:       runner.Version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
 	}
-	root.PersistentFlags().BoolVar(&out.json, "json", false, "print one JSON object on stdout, and nothing else")
 	root.AddCommand(
 		// One line a command.
 		newDemo(out),
@@ -69,6 +67,15 @@ job, or could not tell.`,
 		newReplay(out),
 		newCheck(out),
 		newVet(out),
+		newHunt(out, new(cores)),
+		newShrink(out),
+		newVerify(out, new(cores)),
 	)
+	return withOutput(root, out)
+}
+
+func withOutput(root *cobra.Command, out *output) *cobra.Command {
+	root.Version, root.SilenceErrors, root.SilenceUsage = runner.Version(), true, true
+	root.PersistentFlags().BoolVar(&out.json, "json", false, "print one JSON object on stdout, and nothing else")
 	return root
 }

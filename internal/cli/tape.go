@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -46,16 +45,7 @@ func (f *tapes) addFlags(command string, flags *pflag.FlagSet) {
 }
 
 // openTape opens a tape that may have come packed. The caller closes it.
-func openTape(src *source.Source) (*tape.Tape, error) {
-	if path := src.Path(); path != "" {
-		return tape.Open(path)
-	}
-	data, err := src.ReadAll()
-	if err != nil {
-		return nil, err
-	}
-	return tape.Read(src.Name, bytes.NewReader(data), int64(len(data)))
-}
+var openTape = tape.FromSource
 
 // dump prints the input as a script.
 func (f *tapes) dump(_ context.Context, src *source.Source, span timeline.Span) error {

@@ -30,6 +30,7 @@ const (
 	UnsavedState   Kind = "unsaved-state"
 	LeftoverState  Kind = "leftover-state"
 	Crash          Kind = "crash"
+	Invariant      Kind = "invariant"
 	ShaderCompile  Kind = "shader-compile"
 	ShaderUnfed    Kind = "shader-unfed"
 	ShaderUnset    Kind = "shader-unset"
@@ -81,6 +82,9 @@ type Finding struct {
 	Cause Cause `json:"cause,omitempty"`
 	// Signature is the same for crashes of one bug, even after edits elsewhere.
 	Signature string `json:"signature,omitempty"`
+
+	// Tape is the one that shows it, where there are several.
+	Tape string `json:"tape,omitempty"`
 
 	// Entity, its Template and Component place a value in a 0 A.D. state.
 	Entity    uint32 `json:"entity,omitempty"`

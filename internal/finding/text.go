@@ -47,6 +47,9 @@ func (f Finding) writeText(w io.Writer, heading string) {
 	for _, s := range f.Stack {
 		detail(fmt.Sprintf("at %s:%d %s", s.File, s.Line, s.Function))
 	}
+	if f.Tape != "" {
+		detail("tape: " + f.Tape)
+	}
 	if f.Remedy != "" {
 		detail("remedy: " + f.Remedy)
 	}

@@ -22,10 +22,15 @@ type stateInspector struct {
 
 // start is called at tick 0.
 func (in *stateInspector) start() {
-	if !Replaying() || config.Replay.Inspect == nil {
+	if Replaying() {
+		in.Inspection = config.Replay.Inspect
+	} else if inTrial() {
+		in.Inspection = config.Record.Trial.Inspect
+	}
+	if in.Inspection == nil {
 		return
 	}
-	in.Inspection, in.walker, shadow.Serial = config.Replay.Inspect, checker.walker.Unrestricted(), serialOf
+	in.walker, shadow.Serial = checker.walker.Unrestricted(), serialOf
 	in.shadow = shadow.New(in.walker)
 	if len(in.Labels) > 0 {
 		sendLabels(in.Labels)

@@ -219,6 +219,7 @@ func (s *scheduler) dispatch() {
 func (s *scheduler) beginTurn() {
 	s.polls, s.preemptAt = 0, 0
 	if !Replaying() {
+		made.pass(madeTurn)
 		s.began = clock.now()
 		return
 	}

@@ -19,7 +19,6 @@ func (s *scheduler) record(kind wire.HandoverKind, who uint32, arg int64) {
 
 // nextLive chooses the next task of a recording, or nil to wait.
 func (s *scheduler) nextLive() *task {
-	made.pass(madeTurn)
 	now := clock.now()
 	s.fireDue(now)
 	for _, t := range s.returned {

@@ -63,6 +63,9 @@ const (
 // IsCallback reports whether a record of this kind begins a segment.
 func (k Kind) IsCallback() bool { return k >= KindLayout && k < KindCheck }
 
+// IsHash reports whether a record of this kind says what the state was.
+func (k Kind) IsHash() bool { return k >= KindCheck && k <= KindFieldHashes }
+
 // IsDefinition reports whether k is the kind of a definition.
 func (k Kind) IsDefinition() bool { return k >= KindSite && k < 64 }
 

@@ -21,6 +21,7 @@ type TrialConfig struct {
 	// From on; code is reported from the start.
 	Explore bool
 	From    Tick
+	Inspect *Inspection
 }
 
 // Topic stands for a file of source, or for a field of the state, by its name.

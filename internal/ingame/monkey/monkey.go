@@ -113,7 +113,7 @@ func (m *Monkey) playKeys(events []wire.Event) []wire.Event {
 			}
 			m.heldUntil[k] = m.tick + wire.Tick(length)
 			events = append(events, wire.Event{Kind: wire.KeyDown, Code: int32(k)})
-			if r := typed(k); r != 0 {
+			if r := Typed(k); r != 0 {
 				events = append(events, wire.Event{Kind: wire.Rune, Code: r})
 			}
 		}
@@ -144,8 +144,8 @@ func (m *Monkey) chooseKey() wire.Key {
 	return common[m.below(len(common))]
 }
 
-// typed returns the character that a key types, or 0.
-func typed(k wire.Key) rune {
+// Typed returns the character that a key types, or 0.
+func Typed(k wire.Key) rune {
 	switch name := k.String(); {
 	case len(name) == 1:
 		return rune(name[0]) - 'A' + 'a'

@@ -1,0 +1,242 @@
+// Package shrink finds the least input that still breaks a game in the same way.
+package shrink
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// ErrFlaky says that a fault did not come again for the same input.
+var ErrFlaky = errors.New("it does not come again for the same input")
+
+// Options say how to shrink.
+type Options struct {
+	play.Rig
+	Parallel int
+	// For, if not 0, is when to make do with the best so far. So does the end of
+	// the context.
+	For time.Duration
+	// Stall is the longest pause that the game is known to come back from.
+	Stall time.Duration
+	// Better, if not nil, is told of each step forward.
+	Better func(play.Play)
+}
+
+// Result is a fault with the least input that was found for it.
+type Result struct {
+	Fault finding.Finding // as the replay of Tape gave it
+	Play  play.Play
+	Tape  []byte
+	// Events and Ticks are those that the search began with.
+	Events int
+	Ticks  wire.Tick
+	Trials int
+	Notes  []string
+}
+
+// A medium is a way to run a game with other input.
+type medium interface {
+	try(context.Context, play.Rig, candidate) (*play.Outcome, error)
+	record(context.Context, play.Rig, candidate, io.Writer) error
+}
+
+// afresh runs the game anew. It may then ask for anything at any tick, but gets
+// today's files and no network.
+type afresh struct{}
+
+func (afresh) try(ctx context.Context, rig play.Rig, c candidate) (*play.Outcome, error) {
+	return rig.Try(ctx, c.Play, nil)
+}
+
+func (afresh) record(ctx context.Context, rig play.Rig, c candidate, w io.Writer) error {
+	_, err := rig.Record(ctx, c.Play, w)
+	return err
+}
+
+// onTape replays a tape with other input. The game then gets what it got, but
+// only if it asks at the same tick.
+type onTape struct{ tape *tape.Tape }
+
+func (m onTape) try(ctx context.Context, rig play.Rig, c candidate) (*play.Outcome, error) {
+	return rig.Replay(ctx, m.tape, edited(m.tape, c))
+}
+
+func (m onTape) record(ctx context.Context, rig play.Rig, c candidate, w io.Writer) error {
+	_, err := runner.Rehash(ctx, rig.Game, m.tape, w, rig.ReplayOptions(edited(m.tape, c)))
+	return err
+}
+
+// Tape shrinks the fault that t gives with today's code.
+func Tape(ctx context.Context, t *tape.Tape, o Options) (*Result, error) {
+	p, err := play.FromTape(t)
+	if err != nil {
+		return nil, err
+	}
+	if o.Limits = play.Capped(o.Limits, t); o.HangAfter == 0 && t.End != nil && t.End.HangAfter > 0 && t.End.Crash != nil && t.End.Crash.Cause == finding.Hang {
+		o.HangAfter = t.End.HangAfter
+	}
+	replayed, err := o.Replay(ctx, t, nil)
+	if err != nil {
+		return nil, err
+	}
+	if replayed.Fault == nil {
+		return nil, refusal(t, replayed, len(o.Never) > 0)
+	}
+	o.Stall = max(o.Stall, replayed.Stall)
+	s := &shrinker{Options: o, fault: *replayed.Fault}
+	result, err := s.shrink(ctx, afresh{}, p)
+	if errors.Is(err, ErrFlaky) {
+		if result, err = s.shrink(ctx, onTape{t}, p); err == nil {
+			result.Notes = append(result.Notes, "the input alone does not bring this back: it also needs the files, replies or times that the tape holds. "+
+				"So the script may not do it, and input that leads the game to ask for those was kept")
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s (%s): %w", t.Name, replayed.Fault.Message, err)
+	}
+	if t.End != nil && t.End.Crash != nil && replayed.Fault.Kind == finding.Crash && t.End.Crash.Signature != replayed.Fault.Signature {
+		result.Notes = append(result.Notes, "this is the crash that the tape gives today; the one recorded was: "+t.End.Crash.Message)
+	}
+	result.Events, result.Ticks = len(p.Events), t.Ticks
+	return result, nil
+}
+
+func refusal(t *tape.Tape, replayed *play.Outcome, hasInvariants bool) error {
+	why := fmt.Sprintf("it replays its %d ticks without one", replayed.Ticks)
+	switch {
+	case replayed.LeftTape != nil:
+		why = fmt.Sprintf("at tick %d the game asks for %s, which the tape does not hold; --rev names the revision that was recorded", replayed.LeftTape.Tick, replayed.LeftTape.Asked)
+	case t.End != nil && t.End.Crash != nil && t.End.Signal == "SIGKILL" && t.End.Crash.Cause == finding.Signal:
+		why = "the recording was killed from outside"
+	case t.End != nil && t.End.Crash != nil:
+		why = fmt.Sprintf("the recorded one (%s) does not come with today's code; --rev names the revision that was recorded", t.End.Crash.Message)
+	case len(replayed.Unresolved) > 0:
+		return fmt.Errorf("--never: %w", replayed.Unresolved[slices.Min(slices.Collect(maps.Keys(replayed.Unresolved)))].Err)
+	case hasInvariants:
+		why += ", and no --never condition ever holds"
+	}
+	return fmt.Errorf("%s does not crash, so there is nothing to shrink: %s", t.Name, why)
+}
+
+// Play shrinks a fault that p gave.
+func Play(ctx context.Context, p play.Play, fault finding.Finding, o Options) (*Result, error) {
+	return (&shrinker{Options: o, fault: fault}).shrink(ctx, afresh{}, p)
+}
+
+type shrinker struct {
+	Options
+	fault finding.Finding
+}
+
+func (s *shrinker) oracle(m medium, rig play.Rig) oracle {
+	return func(ctx context.Context, c candidate) (wire.Tick, bool) {
+		outcome, err := m.try(ctx, rig, c)
+		if err != nil || outcome.Fault == nil {
+			return 0, false
+		}
+		return outcome.Ticks, outcome.Fault.Signature == s.fault.Signature
+	}
+}
+
+// rigs lists the ways to run trials, quickest first.
+func (s *shrinker) rigs() []play.Rig {
+	full, quick := s.Rig, s.Rig
+	// The result is confirmed with the full wait.
+	quick.HangAfter = min(cmp.Or(full.HangAfter, runner.DefaultHangAfter), play.QuickHang(s.Stall))
+	drawless := quick
+	drawless.NoDraw = true
+	return []play.Rig{drawless, quick, full}
+}
+
+func (s *shrinker) shrink(ctx context.Context, m medium, p play.Play) (*Result, error) {
+	searching, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if s.For > 0 {
+		defer time.AfterFunc(s.For, cancel).Stop()
+	}
+	// Once there is something to save, an interruption does not lose it.
+	saving, trials, rigs := context.WithoutCancel(ctx), 0, s.rigs()
+	for i, rig := range rigs {
+		at, came := s.oracle(m, rig)(saving, candidate{Play: p})
+		if !came {
+			continue
+		}
+		search := newSearch(candidate{Play: p.Through(at)}, s.oracle(m, rig), s.Parallel, s.tell)
+		search.run(searching)
+		trials += search.trials + 1
+		fallbacks := []candidate{search.best}
+		if i == len(rigs)-1 || searching.Err() != nil {
+			fallbacks = append(search.history, search.best)
+		}
+		for _, c := range slices.Backward(fallbacks) {
+			result, err := s.confirm(saving, m, c)
+			if errors.Is(err, ErrFlaky) {
+				continue
+			}
+			if err != nil {
+				return nil, err
+			}
+			result.Trials, result.Events, result.Ticks = trials, len(p.Events), p.Ticks
+			if searching.Err() != nil {
+				result.Notes = append(result.Notes, "shrinking was stopped early; run reprise shrink on the result to go on")
+			} else if _, fresh := m.(afresh); fresh && s.needsLuck(ctx, rig, c) {
+				result.Notes = append(result.Notes, "this also depends on random numbers or the clock: the tape has them, but the steps and the script may not do it each time")
+			}
+			return result, nil
+		}
+	}
+	return nil, ErrFlaky
+}
+
+func (s *shrinker) tell(p play.Play) {
+	if s.Better != nil {
+		s.Better(p)
+	}
+}
+
+// confirm records c, and replays that tape.
+func (s *shrinker) confirm(ctx context.Context, m medium, c candidate) (*Result, error) {
+	var data bytes.Buffer
+	if s.fault.Kind == finding.Crash {
+		c.Ticks++ // the game is to die, not to be closed while a goroutine has yet to
+	}
+	if err := m.record(ctx, s.Rig, c, &data); err != nil {
+		return nil, err
+	}
+	t, err := tape.Read("the shrunk tape", bytes.NewReader(data.Bytes()), int64(data.Len()))
+	if err != nil {
+		return nil, err
+	}
+	replayed, err := s.Replay(ctx, t, nil)
+	if err != nil {
+		return nil, err
+	}
+	if replayed.Fault == nil || replayed.Fault.Signature != s.fault.Signature {
+		return nil, ErrFlaky
+	}
+	replayed.Fault.Confirmed = new(true)
+	return &Result{Fault: *replayed.Fault, Play: c.Through(t.Ticks), Tape: data.Bytes()}, nil
+}
+
+func (s *shrinker) needsLuck(ctx context.Context, rig play.Rig, c candidate) bool {
+	for range 2 {
+		c.Seed, c.Clock.Start = c.Seed+1, c.Clock.Start+int64(time.Hour+time.Second/7)
+		if _, came := s.oracle(afresh{}, rig)(ctx, c); !came {
+			return ctx.Err() == nil
+		}
+	}
+	return false
+}
