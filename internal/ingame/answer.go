@@ -157,6 +157,7 @@ func answer(q hook.Question, live func(), results []any) hook.Outcome {
 		name.site = nil
 	}
 	if s.question = answers.question(name); Replaying() {
+		defer varyAnswer(t, q, within, results)
 		return answers.replay(t, s, q.Policy, live, results)
 	}
 	answers.record(t, s, q, live, results)

@@ -44,7 +44,7 @@ func (c *stateChecker) start(game any) {
 	for _, v := range hook.Variables {
 		roots = append(roots, walk.Root{Name: v.Name, Pointer: v.Pointer})
 	}
-	options := walk.Options{Serial: serialOf}
+	options := walk.Options{Serial: serialOf, Local: config.Local}
 	if Replaying() && !rehashing() {
 		options.Schema = config.Replay.Schema
 	} else {
@@ -109,6 +109,9 @@ func (c *stateChecker) record() {
 		c.nextHash = loop.tick + max(hashGap, 4*fullGap)
 	}
 	if loop.tick >= c.nextFields {
+		for _, why := range c.walker.Misspelt() {
+			caveat("reprise.toml marks as local what the state does not have: "+why, place{})
+		}
 		hashes := c.walker.FieldHashes()
 		emit(wire.KindFieldHashes, hashes)
 		c.nextFields = loop.tick + max(fieldsGap, 2*wire.Tick(len(hashes)), 20*fullGap)

@@ -50,7 +50,7 @@ func startClock() {
 		case at == nil:
 			return instant{}, false
 		case Replaying():
-			return clock.replay(t, at), true
+			return variedTime(at, clock.replay(t, at)), true
 		}
 		now, delta := clock.read()
 		var buf [3 * binary.MaxVarintLen64]byte // a wire.ClockRead, without reflection

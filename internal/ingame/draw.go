@@ -49,7 +49,7 @@ func drawForCaller(kind drawKind) (uint64, bool) {
 	t := enter()
 	defer t.leave()
 	if at := t.caller(throughStd); at != nil {
-		return t.draw(at, kind), true
+		return variedDraw(t, at, kind, t.draw(at, kind)), true
 	}
 	return 0, false
 }

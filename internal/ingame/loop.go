@@ -163,7 +163,7 @@ func Layout(g Game, outside wire.Size) wire.Size {
 	acquire()
 	beginSegment(wire.KindLayout, ifChanged(&loop.outside, outside))
 	loop.task.leave()
-	loop.inside = g.Layout(outside)
+	loop.inside = variedLayout(g, outside)
 	enter()
 	release(loopPatience)
 	return loop.inside
@@ -177,7 +177,8 @@ func Update(g Game, devices []wire.Event) error {
 	events, payload := input.next(devices)
 	beginSegment(wire.KindUpdate, payload)
 	link.Progress.Tick.Store(int64(loop.tick))
-	engineErr := g.Deliver(events)
+	engineErr := g.Deliver(variedEvents(events))
+	experimentBeforeUpdate(g)
 	beginLap(wire.KindUpdate)
 	loop.task.leave()
 
@@ -189,6 +190,7 @@ func Update(g Game, devices []wire.Event) error {
 	loop.finished.Store(int64(loop.tick))
 	inspector.afterUpdate()
 	checker.afterUpdate()
+	experimentAfterUpdate(g)
 	trial.afterUpdate()
 	watchMemory()
 	if loop.byGame = err != nil; !loop.byGame && !Replaying() {
@@ -209,7 +211,7 @@ func Draw(g Game) (err error) {
 	if draws() {
 		beginLap(wire.KindDraw)
 		loop.task.leave()
-		err = g.Draw()
+		err = variedDraws(g)
 		enter()
 		endLap(wire.KindDraw)
 	}

@@ -43,6 +43,7 @@ type ranging struct {
 	keys     reflect.Value // a slice
 	places   []int32
 	salt     uint64
+	at       *site
 }
 
 func startMapOrder() {
@@ -116,6 +117,7 @@ func beginRange(keyDescriptor, elemDescriptor unsafe.Pointer, n int) *maps.Repri
 		r.Keys, r.Elems = r.keys.UnsafePointer(), make([]unsafe.Pointer, room)
 	}
 	r.Elems, r.elemType, r.salt = r.Elems[:n], elemDescriptor, t.draw(at, drawMapOrder)
+	r.at = at
 	return &r.RepriseSnapshot
 }
 
@@ -131,6 +133,7 @@ func sortRange(s *maps.RepriseSnapshot) {
 	for i, entry := range order.sorter.Sort(r.compareElems) {
 		r.Order[i] = int32(entry.Index)
 	}
+	varyMapOrder(r.at, r.salt, r.Order)
 }
 
 // compareElems orders entries whose keys are all NaN.
@@ -176,6 +179,7 @@ func sortSyncKeys(keys []any) {
 	for i, entry := range order.sorter.Sort(func(_, _ walk.Ranked) int { return 0 }) {
 		keys[i] = unsorted[entry.Index]
 	}
+	varyMapOrder(t.caller(throughStd), salt, keys)
 }
 
 // addressKeys serves maphash, which any goroutine may call, and whose hash of a

@@ -75,6 +75,7 @@ func (s *scheduler) newTask(birth *site) *task {
 	s.lastTask++
 	t := &task{id: s.lastTask, birth: birth, wake: make(chan struct{}, 1)}
 	s.tasks[t.id] = t
+	varyNewTask(t)
 	if !s.watched && !Replaying() {
 		s.watched = true
 		go s.watch()
@@ -131,7 +132,7 @@ func (s *scheduler) giveWay(t *task, waits wait) {
 
 func (t *task) awaitTurn() {
 	<-t.wake
-	runtime.RepriseSetFuel(runtime.RepriseFullFuel)
+	runtime.RepriseSetFuel(t.Fuel())
 }
 
 func (s *scheduler) endTurn(waits wait) {
@@ -177,6 +178,7 @@ func (s *scheduler) admit() {
 			return cmp.Compare(walk.Mix(salt, uint64(a.id)), walk.Mix(salt, uint64(b.id)))
 		})
 	}
+	varyWakeOrder(s.fresh)
 	s.ready = append(s.ready, s.fresh...)
 	s.fresh = s.fresh[:0]
 }

@@ -69,7 +69,7 @@ func poll() {
 	switch {
 	case !Replaying() && s.overstays(t) && !gameCalledEngine():
 		s.record(wire.Preempted, 0, s.polls)
-	case Replaying() && s.polls == s.preemptAt:
+	case Replaying() && s.polls == s.preemptAt, s.variedYield(t):
 	default:
 		s.Unlock()
 		if Replaying() && t != loop.task && s.preemptAt == 0 && tape.isSpent() {

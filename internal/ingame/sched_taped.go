@@ -19,6 +19,7 @@ func (s *segments) isSpent() bool {
 // nextAsTaped chooses the next task of a replay, or nil to wait. Edited code
 // may take more turns or fewer, so an event also happens when all else waits.
 func (s *scheduler) nextAsTaped() *task {
+	s.holdBackVaried()
 	for len(tape.handovers) > 0 && (tape.handovers[0].Turn <= s.turn || len(s.ready) == 0) {
 		h := tape.handovers[0]
 		if h.Kind == wire.LoopResumed && loop.task != nil && loop.task.waits == forEngine {

@@ -61,6 +61,7 @@ func start() {
 	startMapOrder()
 	startClock()
 	startInput()
+	startExperiment()
 	if Replaying() {
 		tape.load()
 	}

@@ -53,6 +53,7 @@ func (q *timers) Pop() any {
 
 func (q *timers) create(at *site) *timer {
 	q.last++
+	varies(wire.VaryClock, at) // so that an experiment's control counts it
 	return &timer{id: q.last, birth: at, index: -1}
 }
 

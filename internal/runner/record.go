@@ -67,7 +67,7 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 	_ = send(&p.Link.ToGame, wire.KindConfig, wire.Marshal(wire.Config{ // wait says why the game has gone
 		Protocol: wire.Protocol, Roots: game.Roots, Seed: header.Seed, Args: header.Args,
 		Window: !o.Headless, Parallel: o.Parallel, Sealed: o.Sealed, Record: &o.RecordConfig,
-		Watch: wire.Lookout{MaxMemory: o.MaxMemory},
+		Watch: wire.Lookout{MaxMemory: o.MaxMemory}, Local: header.Local,
 	}))
 	writeErr := p.receive(r.take)
 	if writeErr != nil && o.Stopped != nil {
@@ -92,6 +92,7 @@ func headerFor(game *instrument.Game, o RecordOptions, repo *repository) tape.He
 		Go: game.Go, Engine: game.Engine, OS: game.GOOS, Arch: game.GOARCH, FMA: cpu.X86.HasFMA,
 		Seed: rand.Uint64(), Args: append([]string{programName(game.Binary)}, o.Args...), Headless: o.Headless, Parallel: o.Parallel, Monkey: o.Monkey,
 	}
+	h.Local = WirePaths(game.Config.Local)
 	if o.Seed != nil {
 		h.Seed = *o.Seed
 	}

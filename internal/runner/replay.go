@@ -110,7 +110,7 @@ func configFor(game *instrument.Game, t *tape.Tape, o ReplayOptions) wire.Config
 	}
 	config := wire.Config{
 		Protocol: wire.Protocol, Roots: game.Roots, Seed: t.Header.Seed, Args: t.Header.Args,
-		Window: o.Window, Parallel: t.Header.Parallel, Replay: replay, Watch: replayWatch(o.Limits, t),
+		Window: o.Window, Parallel: t.Header.Parallel, Replay: replay, Watch: replayWatch(o.Limits, t), Local: t.Header.Local,
 	}
 	if o.Configure != nil {
 		o.Configure(&config)

@@ -131,6 +131,8 @@ type Header struct {
 	Headless bool     `json:"headless,omitempty"`
 	Parallel bool     `json:"parallel,omitempty"`
 	Monkey   *uint64  `json:"monkey,omitempty"`
+	// Local is what reprise.toml had left out of the hashes.
+	Local []wire.Path `json:"local,omitempty"`
 }
 
 // ReportPrefix starts the name of each attachment that belongs to the End before it.

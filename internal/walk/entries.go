@@ -46,7 +46,9 @@ func (p *Plan) Entries(m unsafe.Pointer, visit func(key, elem unsafe.Pointer)) {
 	for i, it := 0, value.MapRange(); i < n && it.Next(); i++ {
 		e.keys.Index(i).SetIterKey(it)
 		e.elems.Index(i).SetIterValue(it)
-		ranked[i].Index = i
+		if ranked[i].Index = i; len(w.local.inMaps) > 0 {
+			w.clearLocal(p, m, key(ranked[i]), elem(ranked[i]))
+		}
 		ranked[i].Hash = rank(key(ranked[i]))
 	}
 	// Keys tie when they are NaN, or point to things that look alike.

@@ -27,6 +27,7 @@ type fieldObject struct {
 func (w *Walker) FieldHashes() []byte {
 	f := fieldWalk{Walker: w}
 	w.seen.reset()
+	defer w.findLocal()()
 	w.Roots(func(root Field, at unsafe.Pointer) { f.visit(root.Plan, at, root.id, 0) })
 	for i := 0; i < len(f.pending); i++ {
 		o := f.pending[i]
@@ -76,7 +77,7 @@ func (f *fieldWalk) follow(o object, owner fieldID, place uint64) {
 }
 
 func (f *fieldWalk) visitAll(o fieldObject) {
-	if o.plan.dense && o.plan.Shape != Struct {
+	if o.plan.dense && !o.plan.holed && o.plan.Shape != Struct {
 		f.looks.reset()
 		f.looks.write(unsafe.Slice((*byte)(o.at), uintptr(o.count)*o.plan.size))
 		f.add(o.owner, o.place, f.looks.sum())
@@ -89,6 +90,9 @@ func (f *fieldWalk) visitAll(o fieldObject) {
 
 // visit adds the value at an address; place tells elements of a list apart.
 func (f *fieldWalk) visit(p *Plan, at unsafe.Pointer, owner fieldID, place uint64) {
+	if f.isLocal(p, at) {
+		return
+	}
 	switch p.Shape {
 	case Scalar, String:
 		f.add(owner, place, f.Looks(p, at))

@@ -44,6 +44,7 @@ type Plan struct {
 	dense     bool // every byte of a value is hashed as it lies
 	flat      bool // a value refers to nothing but strings
 	boxed     bool // an interface holds a pointer to the value, not the value
+	holed     bool // a value may hold, or be, one that Options.Local names
 	entries   *entries
 }
 

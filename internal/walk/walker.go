@@ -38,6 +38,8 @@ type Options struct {
 	// Serial returns a number for a pointer that is a map key, equal in all
 	// runs of one tape. It orders keys that look alike.
 	Serial func(unsafe.Pointer) uint64
+	// Local names values that are left out of hashes.
+	Local []wire.Path
 }
 
 // Walker hashes the state that is reachable from some roots. It must not run
@@ -51,6 +53,9 @@ type Walker struct {
 	dynamic  map[unsafe.Pointer]*Plan // by the first word of an interface
 	byLooks  *Keys
 	bySerial *Keys
+
+	localPaths []wire.Path
+	local      localValues
 
 	out, bulk, looks stream
 	skipBulk         bool
@@ -69,7 +74,7 @@ type object struct {
 
 // New returns a Walker of the state that is reachable from roots.
 func New(roots []Root, options Options) *Walker {
-	w := &Walker{roots: roots, schema: newSchema(options), excluded: map[reflect.Type]bool{}}
+	w := &Walker{roots: roots, schema: newSchema(options), excluded: map[reflect.Type]bool{}, localPaths: options.Local}
 	w.forgetPlans()
 	w.byLooks = NewKeys(w.looksOf)
 	if options.Serial != nil {
@@ -126,7 +131,12 @@ func (w *Walker) hash(skipBulk bool) Sum {
 	w.bulk.reset()
 	w.seen.reset()
 	w.skipBulk, w.bulkBytes, w.steps = skipBulk, 0, 0
-	w.Roots(func(f Field, at unsafe.Pointer) { w.values(f.Plan, at, 1) })
+	defer w.findLocal()()
+	w.Roots(func(f Field, at unsafe.Pointer) {
+		if !w.isLocal(f.Plan, at) {
+			w.values(f.Plan, at, 1)
+		}
+	})
 	// Breadth first, so that a long list takes no stack.
 	for i := 0; i < len(w.queue); i++ {
 		if o := w.queue[i]; o.count < 0 {
@@ -148,6 +158,14 @@ func (w *Walker) hash(skipBulk bool) Sum {
 
 // values hashes count neighbouring values.
 func (w *Walker) values(p *Plan, first unsafe.Pointer, count int) {
+	if p.holed {
+		w.aroundHoles(p, first, count)
+	} else {
+		w.wholeValues(p, first, count)
+	}
+}
+
+func (w *Walker) wholeValues(p *Plan, first unsafe.Pointer, count int) {
 	out := &w.out
 	if p.dense {
 		out.write(unsafe.Slice((*byte)(first), uintptr(count)*p.size))

@@ -23,6 +23,9 @@ type Config struct {
 	Replay *ReplayConfig
 
 	Watch Lookout
+
+	Local      []Path // left out of the hashes
+	Experiment *Experiment
 }
 
 // RecordConfig says how to drive a recording.

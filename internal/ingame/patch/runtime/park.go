@@ -23,7 +23,7 @@ func gopark(unlockf func(*g, unsafe.Pointer) bool, lock unsafe.Pointer, reason w
 	t.g, t.unlock, t.parked = gp, unlockf, true
 	unpatchedGopark(repriseParkCommit, lock, reason, traceReason, traceskip+1)
 	if t.Refill {
-		t.Refill, gp.repriseFuel = false, RepriseFullFuel
+		t.Refill, gp.repriseFuel = false, t.Fuel()
 	}
 }
 

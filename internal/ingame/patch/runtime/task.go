@@ -13,6 +13,8 @@ type RepriseTask struct {
 	OnMutex bool
 	// Refill gives the task full fuel when it next wakes.
 	Refill bool
+	// Restless makes the task poll at each round of a loop, for an experiment.
+	Restless bool
 	// ByOutsider says that what woke the task was neither a task nor a timer.
 	ByOutsider bool
 	// Stack is where the task last blocked; 0 ends it.
@@ -83,6 +85,14 @@ func RepriseCallers(pcs []uintptr) int {
 
 // RepriseFullFuel is how many rounds of loops a task makes between polls.
 const RepriseFullFuel = 1 << 14
+
+// Fuel returns what the task begins a turn with.
+func (t *RepriseTask) Fuel() int32 {
+	if t.Restless {
+		return 0
+	}
+	return RepriseFullFuel
+}
 
 // ReprisePoll is called at the top of each loop of a game that has goroutines.
 // The count of rounds is a place that a replay can find again.

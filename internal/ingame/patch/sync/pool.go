@@ -16,7 +16,11 @@ func (p *Pool) Get() any {
 	if !hook.Recorded() || !hook.IsDirect() {
 		return p.unpatchedGet()
 	}
-	if last := len(p.repriseStack) - 1; last >= 0 {
+	way := hook.Choose(hook.PoolReuse)
+	if last := len(p.repriseStack) - 1; last >= 0 && way != hook.Unused {
+		if way == hook.Oldest {
+			p.repriseStack[0], p.repriseStack[last] = p.repriseStack[last], p.repriseStack[0]
+		}
 		x := p.repriseStack[last]
 		p.repriseStack[last] = nil
 		p.repriseStack = p.repriseStack[:last]

@@ -1,0 +1,49 @@
+package walk
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+)
+
+// valueAt returns the value at an address, settable even if it is unexported.
+func valueAt(p *Plan, at unsafe.Pointer) reflect.Value { return reflect.NewAt(p.Type, at).Elem() }
+
+// keyStep returns the step of a path that leads to the entry with this key.
+func keyStep(p *Plan, key unsafe.Pointer) string { return "[" + spell(p, key) + "]" }
+
+// spell returns a value as a Go literal. It follows no pointer.
+func spell(p *Plan, at unsafe.Pointer) string {
+	var parts []string
+	switch v := valueAt(p, at); {
+	case p.Shape == String:
+		return strconv.Quote(v.String())
+	case p.Shape == Time:
+		return strconv.Quote((*time.Time)(at).UTC().Format(time.RFC3339Nano))
+	case p.Shape == Struct:
+		for _, f := range p.Fields {
+			parts = append(parts, spell(f.Plan, unsafe.Add(at, f.Offset)))
+		}
+	case p.Shape == Array:
+		for i := range uintptr(p.Type.Len()) {
+			parts = append(parts, spell(p.Elem(), unsafe.Add(at, i*p.Elem().size)))
+		}
+	case p.Shape == Interface && !v.IsNil():
+		return spell(p.Dynamic(at))
+	case p.Shape != Scalar:
+		return "*"
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'g', -1, p.Type.Bits())
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, p.Type.Bits())
+	default:
+		return strconv.FormatBool(v.Bool())
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
