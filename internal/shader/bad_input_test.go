@@ -30,7 +30,7 @@ func TestBadInput(t *testing.T) {
 		"b.frag: file does not exist":                             sceneWith("a.frag", "b.frag"),
 		"tint has 2 numbers, but needs 3: a.frag:3 declares vec3": sceneWith("[1, 1, 1]", "[1, 1]"),
 		`"uniforms": tint: expected a number`:                     sceneWith("[1, 1, 1]", `"red"`),
-		`unknown key "unifroms"; did you mean "uniforms"?`:        sceneWith("uniforms", "unifroms"),
+		`unknown key "uniforns"; did you mean "uniforms"?`:        sceneWith("uniforms", "uniforns"),
 		"scene.json:2: a scene is JSON":                           sceneWith(`"size"`, "\n// note\n\"size\""),
 		"the limit of 4096":                                       sceneWith("[8, 8]", "[8, 100000]"),
 		`"size": expected a list of two whole numbers`:            sceneWith("[8, 8]", "[8]"),

@@ -124,10 +124,10 @@ func (u *Unit) Instrument(o Options) Text {
 
 // spelling returns what a word of the user's becomes.
 func (u *Unit) spelling(word string) string {
-	switch {
-	case word == "main":
+	switch word {
+	case "main":
 		return "rp_main"
-	case word == "gl_FragColor" || word == "gl_FragData":
+	case "gl_FragColor", "gl_FragData":
 		return "rp" + word[2:]
 	}
 	return u.precise(word)

@@ -28,7 +28,8 @@ frames.onerror = () => {
 
 // A small picture is enlarged by a whole number, so that its pixels stay square.
 picture.onload = () => {
-  const zoom = Math.max(1, Math.floor(512 / Math.max(picture.naturalWidth, picture.naturalHeight)));
+  const fits = Math.min((0.6 * innerWidth) / picture.naturalWidth, (0.8 * innerHeight) / picture.naturalHeight);
+  const zoom = Math.max(1, Math.floor(fits));
   picture.style.width = `${picture.naturalWidth * zoom}px`;
 };
 
