@@ -1,14 +1,19 @@
-// Package reprise exports nothing. It hands the examples to the demo, since only
-// a file up here can embed both them and the module that builds them.
+// Package reprise exports nothing. It hands the examples to the demo, and the
+// supervisor's source to build, since only a file up here can embed both them and
+// the module that builds them.
 package reprise
 
 import (
 	"embed"
 
 	"github.com/reprise/reprise/internal/demo"
+	"github.com/reprise/reprise/internal/ship"
 )
 
 //go:embed go.mod go.sum examples/comets examples/skirmish
 var sources embed.FS
 
-func init() { demo.Sources = sources }
+//go:embed go.mod go.sum internal
+var supervisorSources embed.FS
+
+func init() { demo.Sources, ship.Sources = sources, supervisorSources }

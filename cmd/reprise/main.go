@@ -5,8 +5,10 @@ import (
 	"os"
 
 	"github.com/reprise/reprise/internal/cli"
+	"github.com/reprise/reprise/internal/crash/screen"
 )
 
 func main() {
+	screen.ServeIfAsked()
 	os.Exit(int(cli.Main(os.Args[1:], os.Stdout, os.Stderr)))
 }

@@ -50,7 +50,7 @@ func (g *gameFlags) addForGame(flags *pflag.FlagSet) {
 
 func (g *gameFlags) addForTape(flags *pflag.FlagSet) {
 	g.addForGame(flags)
-	flags.StringVar(&g.game, "game", "", "the main `package` to build (default: the one that was recorded)")
+	flags.StringVar(&g.game, "game", "", "the main `package` to build, or a binary from reprise build (default: the one that was recorded)")
 	flags.StringVar(&g.rev, "rev", "", "build this git `revision` of the game")
 }
 

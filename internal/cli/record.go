@@ -7,9 +7,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprise/reprise/internal/crash"
+	"github.com/reprise/reprise/internal/crash/screen"
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/runner"
@@ -67,8 +70,9 @@ func newRecord(out *output) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "record GAME [-- ARGS]",
 		Short: "Run a game and record it",
-		Long: `Run a game and record it. GAME is a main package, as for go run; nothing in its
-folder changes. The tape is run.tape, or run-2.tape and so on if that exists.`,
+		Long: `Run a game and record it. GAME is a main package, as for go run, whose folder
+stays as it is, or a binary from reprise build.
+The tape is run.tape, or run-2.tape and so on if that exists.`,
 		Example: "  reprise record .\n  reprise record --headless --monkey 1 --ticks 3000 -o monkey.tape ./cmd/game -- -level 3",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
@@ -123,11 +127,24 @@ func record(ctx context.Context, out *output, game *instrument.Game, path string
 	result.Bytes, _ = file.Seek(0, io.SeekCurrent) // a pipe has no size
 	if crash := recording.End.Crash; crash != nil {
 		result.Add(*crash)
+		if !options.Headless && !out.json {
+			showCrashScreen(recording.Report, game, file)
+		}
 	}
 	for _, c := range recording.Caveats {
 		result.Notes = append(result.Notes, runner.CaveatNote(c))
 	}
 	return result, file.Close()
+}
+
+// showCrashScreen is for whoever was looking at the game's window, not the terminal.
+func showCrashScreen(report *crash.Report, game *instrument.Game, file *os.File) {
+	path, _ := filepath.Abs(file.Name()) // it is only shown
+	facts := screen.FactsOf(report, game.Package, game.ID, path)
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		_ = facts.Save() // reprise crash --png makes it again
+	}
+	_ = screen.Open(facts) // the terminal says the same
 }
 
 // createTape overwrites only a file that has been named.

@@ -54,6 +54,7 @@ job, or could not tell.`,
 		// One line a command.
 		newDemo(out),
 		newRecord(out),
+		newBuild(out),
 		newDoctor(out),
 		newInfo(out),
 		newDiff(out),

@@ -49,6 +49,7 @@ func startBlackBox() {
 	box.Printed, box.Dying, box.Text = &prints.Printed, &prints.Dying, prints.Text[:]
 	box.Exit = func(status int) {
 		if status != 0 && !spoken {
+			LastLook()
 			hook.Unrecorded(func() {
 				speaking.Lock()
 				speak(wire.LastWords{Occasion: wire.OnExit, Goroutine: runtime.RepriseGoid()})
@@ -131,6 +132,7 @@ func die(words wire.LastWords) {
 
 // Assert is a mark.Assert that has failed.
 func Assert(format string, args []any) {
+	LastLook()
 	hook.Unrecorded(func() {
 		message := fmt.Sprintf(format, args...)
 		speaking.Lock()

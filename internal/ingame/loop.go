@@ -184,6 +184,9 @@ func Update(g Game, devices []wire.Event) error {
 
 	pumpRelays()
 	err := g.Update()
+	if err != nil {
+		LastLook()
+	}
 
 	enter()
 	endLap(wire.KindUpdate)

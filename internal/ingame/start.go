@@ -36,6 +36,11 @@ func init() { runtime.RepriseHooks.Start = start }
 func start() {
 	where, ok := syscall.Getenv(wire.RingEnv)
 	if !ok {
+		if off, _ := syscall.Getenv(wire.OffEnv); off == "" {
+			if err := becomeSupervisor(); err != nil {
+				_, _ = os.Stderr.WriteString("reprise: this run is not recorded: " + err.Error() + "\n")
+			}
+		}
 		return
 	}
 	_ = syscall.Unsetenv(wire.RingEnv) // it cannot fail for a name that was set

@@ -22,7 +22,7 @@ const keptBuilds = 24
 
 // Target says what to build.
 type Target struct {
-	// Game is a main package, as for go run.
+	// Game is a main package, as for go run, or a binary from reprise build.
 	Game string
 	// ImportPathOnly says that Game never names a folder.
 	ImportPathOnly bool
@@ -62,6 +62,8 @@ type Game struct {
 	Sources map[string][]byte
 	// Config is the game's reprise.toml.
 	Config config.Config
+	// Packed is set for a binary from reprise build, which has no Sources.
+	Packed *Packed
 }
 
 // build is the work of one Build.
@@ -75,6 +77,9 @@ type build struct {
 
 // Build builds the target, or finds it built.
 func Build(ctx context.Context, target Target) (*Game, error) {
+	if game, err := target.packed(); game != nil || err != nil {
+		return game, err
+	}
 	b, began := &build{Target: target, overlay: overlay{}}, time.Now()
 	if err := b.load(ctx); err != nil {
 		return nil, err

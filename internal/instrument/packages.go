@@ -137,7 +137,7 @@ func (b *build) locate() (pattern string, err error) {
 	case err == nil && !strings.Contains(b.Game, "/") && filepath.Ext(path) == "":
 		// A module of this name, beside the binary that go build left.
 	case err == nil:
-		return "", &NotFoundError{b.Game + " is a file, not a main package; name the game's folder"}
+		return "", &NotFoundError{b.Game + " is a file, but neither a main package nor a binary from reprise build; name the game's folder"}
 	case filepath.IsAbs(b.Game) || strings.HasPrefix(b.Game, "."):
 		return "", &NotFoundError{b.Game + ": no such folder"}
 	case strings.Contains(b.Game, "@"):

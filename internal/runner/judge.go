@@ -34,6 +34,9 @@ func (o *Outcome) Judge() (finding.Report, error) {
 	case o.Ticks < o.tape.Ticks:
 		report.Add(o.diverged(o.Ticks, fmt.Sprintf("the game ended at tick %d, but the recording went on to tick %d", o.Ticks, o.tape.Ticks)))
 	case recorded == nil:
+	case recorded.Full && recorded.Crash != nil:
+		return report, fmt.Errorf("%s reached its cap at tick %d, before the crash, so the replay cannot reach it; build with a larger --keep", o.tape.Name, o.tape.Ticks)
+	case recorded.Full:
 	case recorded.Crash != nil && killedFromOutside(recorded) && o.Stopped == wire.StopTapeEnd:
 		killed := *recorded.Crash
 		killed.Details = []string{"the replay reached the point at which the recording was killed from outside"}

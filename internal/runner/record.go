@@ -31,6 +31,8 @@ type RecordOptions struct {
 	Sealed bool
 	// Seed, if not nil, stands for the fresh one that a recording should have.
 	Seed *uint64
+	// MaxBytes, if not 0, is the size at which the tape takes no more ticks. It still gets its report.
+	MaxBytes int64
 	// Stopped, if not nil, is told at once when the tape cannot be written.
 	Stopped func(error)
 	// Hung, if not nil, is told when a Patient recording has written the report of a hang.
@@ -46,15 +48,15 @@ type Recording struct {
 }
 
 // Record runs the game until it ends or ctx is done, and writes its tape to w.
-// If w fails the game plays on, and the error comes when it has ended.
+// If w fails the game plays on, and the error comes when it has ended, with the Recording.
 func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOptions) (*Recording, error) {
-	repo := openRepository(ctx, game.ModuleDir)
+	repo := repositoryOf(ctx, game)
 	header := headerFor(game, o, repo)
 	writer, err := tape.NewWriter(w, header)
 	if err != nil {
 		return nil, err
 	}
-	r := &recorder{writer: writer, outlines: game.Index(), outlined: map[string]bool{}, files: newFileStore(writer, repo)}
+	r := &recorder{writer: writer, maxBytes: o.MaxBytes, outlined: map[string]bool{}, files: newFileStore(writer, repo)}
 	for _, c := range game.Caveats {
 		_ = r.take(wire.Record{Kind: wire.KindCaveat, Payload: wire.Marshal(c)}) // a definition is only buffered
 	}
@@ -69,6 +71,7 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 		Window: !o.Headless, Parallel: o.Parallel, Sealed: o.Sealed, Record: &o.RecordConfig,
 		Watch: wire.Lookout{MaxMemory: o.MaxMemory}, Local: header.Local,
 	}))
+	r.outlines = game.Index() // while the game starts
 	writeErr := p.receive(r.take)
 	if writeErr != nil && o.Stopped != nil {
 		o.Stopped(writeErr)
@@ -80,7 +83,7 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 		writeErr = r.finish(p, r.End, r.Report)
 	}
 	if writeErr != nil {
-		return nil, fmt.Errorf("the tape stops short of tick %d: %w", r.Ticks, writeErr)
+		return &r.Recording, fmt.Errorf("the tape stops short of tick %d: %w", r.Ticks, writeErr)
 	}
 	return &r.Recording, nil
 }
@@ -99,8 +102,14 @@ func headerFor(game *instrument.Game, o RecordOptions, repo *repository) tape.He
 	return h
 }
 
+// version is set by the linker in a supervisor, which is built from no module version.
+var version string
+
 // Version returns the version of this build of reprise.
 func Version() string {
+	if version != "" {
+		return version
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
@@ -115,6 +124,8 @@ type recorder struct {
 	outlined map[string]bool
 	files    *fileStore
 	inputs   lastInputs
+	maxBytes int64
+	full     bool
 	mu       sync.Mutex // the watchdog writes too
 }
 
@@ -125,6 +136,7 @@ func (r *recorder) take(record wire.Record) error {
 	case wire.KindUpdate:
 		r.Ticks++
 		r.inputs.add(r.Ticks, record.Payload)
+		r.full = r.full || r.maxBytes > 0 && r.writer.Size() >= r.maxBytes
 	case wire.KindSite:
 		site, _ := wire.Unmarshal[wire.Site](record.Payload) // a zero Site has no outline
 		if o, ok := r.outlines.Around(site.File, site.Line); ok && !r.outlined[o.Name] {
@@ -136,9 +148,11 @@ func (r *recorder) take(record wire.Record) error {
 			r.Caveats = append(r.Caveats, c)
 		}
 	case wire.KindContent:
-		return r.files.store(record.Payload)
+		if !r.full {
+			return r.files.store(record.Payload)
+		}
 	}
-	if record.Kind.IsControl() {
+	if record.Kind.IsControl() || r.full {
 		return nil
 	}
 	return r.writer.Write(record)

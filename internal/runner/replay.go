@@ -120,7 +120,7 @@ func configFor(game *instrument.Game, t *tape.Tape, o ReplayOptions) wire.Config
 
 func endingOf(end *tape.End) wire.Ending {
 	switch {
-	case end == nil, killedFromOutside(end):
+	case end == nil, end.Full, killedFromOutside(end):
 		return wire.EndsCut
 	case end.Crash != nil:
 		return wire.EndsInCrash

@@ -51,6 +51,7 @@ func (r *recorder) finish(p *Process, end tape.End, report *crash.Report) error 
 	if report != nil {
 		report.Redact(redactor(p.game.Roots))
 	}
+	end.Full = r.full
 	if err := r.writer.End(end); err != nil || report == nil {
 		return err
 	}

@@ -2,10 +2,14 @@ package runner
 
 import (
 	"context"
+	"maps"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/reprise/reprise/internal/instrument"
 )
 
 // repository is what git says of a game's module. With no git, or no
@@ -16,6 +20,23 @@ type repository struct {
 	revision string
 	changed  map[string]bool // since the revision, by path from the top
 	tracked  func() map[string]bool
+}
+
+func repositoryOf(ctx context.Context, game *instrument.Game) *repository {
+	if game.Packed == nil {
+		return openRepository(ctx, game.ModuleDir)
+	}
+	r := &repository{revision: game.Packed.Revision, changed: map[string]bool{}, tracked: func() map[string]bool { return nil }}
+	for _, path := range game.Packed.Changed {
+		r.changed[path] = true
+	}
+	return r
+}
+
+// Revision returns the commit that a module is at, and the files that differ from it.
+func Revision(ctx context.Context, dir string) (revision string, changed []string) {
+	r := openRepository(ctx, dir)
+	return r.revision, slices.Sorted(maps.Keys(r.changed))
 }
 
 func openRepository(ctx context.Context, dir string) *repository {

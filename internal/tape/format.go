@@ -146,6 +146,8 @@ type End struct {
 	Signal  string  `json:"signal,omitempty"` // that ended it, such as SIGKILL
 	// Crash is nil if the game ended well, or was asked to stop.
 	Crash *finding.Finding `json:"crash,omitempty"`
+	// Full says that the tape reached its cap, and lacks the last ticks.
+	Full bool `json:"full,omitempty"`
 
 	// The watchdog's limits, and the longest stall that the game recovered from.
 	HangAfter    time.Duration `json:"hang_after_ns,omitempty"`

@@ -21,8 +21,9 @@ const (
 // Writer writes a tape. After an error it writes nothing more, and what it has
 // written is a tape that was cut short.
 type Writer struct {
-	w   io.Writer
-	err error
+	w    io.Writer
+	err  error
+	size int64
 
 	definitions []byte
 	play        playChunk // with columns that are not yet packed
@@ -44,9 +45,13 @@ func NewWriter(w io.Writer, header Header) (*Writer, error) {
 func (t *Writer) write(kind chunkKind, body []byte) error {
 	if t.err == nil {
 		_, t.err = t.w.Write(appendChunk(nil, kind, body))
+		t.size += chunkHeadSize + int64(len(body))
 	}
 	return t.err
 }
+
+// Size returns how many bytes of chunks have been written.
+func (t *Writer) Size() int64 { return t.size }
 
 func writeJSON[T Header | End](t *Writer, kind chunkKind, v T) error {
 	text, err := json.Marshal(v)

@@ -60,14 +60,26 @@ func (g *gameForUI) Update() error {
 	case ingame.OutOfTicks():
 		return Termination
 	}
-	return ingame.Update(repriseGame{g}, ingame.AppendPadEvents(repriseEvents, repriseReadPads()))
+	returned := false
+	defer func() {
+		if !returned {
+			ingame.LastLook()
+		}
+	}()
+	err := ingame.Update(repriseGame{g}, ingame.AppendPadEvents(repriseEvents, repriseReadPads()))
+	returned = true
+	return err
 }
 
 func (g *gameForUI) DrawOffscreen() error {
 	if !repriseTapped {
 		return g.unpatchedDrawOffscreen()
 	}
-	return ingame.Draw(repriseGame{g})
+	err := ingame.Draw(repriseGame{g})
+	if err == nil {
+		ingame.Drawn(g.repriseLastFrame)
+	}
+	return err
 }
 
 func (g *gameForUI) DrawFinalScreen(scale, offsetX, offsetY float64) {

@@ -20,6 +20,7 @@ type (
 		Blend Blend
 		GeoM  struct {
 			Apply func(x, y float64) (float64, float64)
+			Scale func(x, y float64)
 		}
 	}
 	Blend struct{}
@@ -44,7 +45,7 @@ type (
 		unpatchedSize              func() (int, int)
 		unpatchedDeviceScaleFactor func() float64
 	}
-	DebugInfo             struct{}
+	DebugInfo             struct{ GraphicsLibrary int }
 	Key                   int
 	ColorMode             int
 	CursorModeType        int

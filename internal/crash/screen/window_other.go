@@ -1,0 +1,15 @@
+//go:build !linux
+
+package screen
+
+import (
+	"errors"
+	"os/exec"
+)
+
+func hasDisplay() bool { return false }
+
+func detached(cmd *exec.Cmd) *exec.Cmd { return cmd }
+
+// Show shows the screen until it is closed.
+func Show(Facts) error { return errors.New("the crash screen has no window on this system") }

@@ -1,0 +1,88 @@
+// Package ship makes a binary for testers out of a built game.
+package ship
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/reprise/reprise/internal/cache"
+	"github.com/reprise/reprise/internal/crash/symbols"
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/tester"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Options say how to ship a game.
+type Options struct {
+	tester.Settings
+	Output string
+	Strip  bool
+	// Symbols, if not "", is the store that gets the unstripped binary and its source.
+	Symbols string
+}
+
+// Write writes the binary. The game must have been built with its symbols: what
+// is shipped is a stripped copy, so that the two agree on every address.
+func Write(ctx context.Context, game *instrument.Game, o Options) error {
+	if game.Packed != nil {
+		return fmt.Errorf("%s is a binary for testers already; name the game's package", game.Binary)
+	}
+	if err := checkOutput(o.Output); err != nil {
+		return err
+	}
+	program, err := os.ReadFile(game.Binary)
+	if err != nil {
+		return err
+	}
+	supervisor, err := buildSupervisor(ctx, game)
+	if err != nil {
+		return err
+	}
+	var packed instrument.Packed
+	packed.Revision, packed.Changed = runner.Revision(ctx, game.ModuleDir)
+	if packed.Settings, err = json.Marshal(o.Settings); err != nil {
+		return err
+	}
+	manifest, err := game.Manifest(packed)
+	if err != nil {
+		return err
+	}
+	pack := func(program []byte) []byte {
+		trailer := wire.Trailer{Game: int64(len(program)), Supervisor: int64(len(supervisor)), Manifest: int64(len(manifest))}
+		return trailer.Append(slices.Concat(program, supervisor, manifest))
+	}
+	if o.Symbols != "" {
+		if err := symbols.Keep(o.Symbols, game.ID, pack(program), game.Sources); err != nil {
+			return err
+		}
+	}
+	if o.Strip {
+		if program, err = stripELF(program); err != nil {
+			return fmt.Errorf("stripping the game: %w", err)
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(o.Output), 0o755); err != nil {
+		return err
+	}
+	if err := cache.WriteFile(o.Output, pack(program)); err != nil {
+		return err
+	}
+	return os.Chmod(o.Output, 0o755)
+}
+
+// checkOutput refuses, as go build does, to replace what is not a program.
+func checkOutput(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil //nolint:nilerr // writing says what is wrong, if anything is
+	case !info.Mode().IsRegular(), info.Size() > 0 && info.Mode()&0o111 == 0 && filepath.Ext(path) != ".exe":
+		return fmt.Errorf("%s exists and is not a program; name another file with -o", path)
+	}
+	return nil
+}
