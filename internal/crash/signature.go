@@ -2,7 +2,6 @@ package crash
 
 import (
 	"crypto/sha256"
-	"encoding/base32"
 	"fmt"
 	"regexp"
 	"slices"
@@ -21,9 +20,6 @@ var (
 	// ordinal matches the numbers of closures and init functions, which an edit above them changes.
 	ordinal  = regexp.MustCompile(`(\.func|\.gowrap|\.deferwrap|-range|\.)[0-9]+`)
 	logStamp = regexp.MustCompile(`^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `)
-
-	// spoken is Crockford's alphabet, which has no I, L, O or U.
-	spoken = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ")
 )
 
 // sign works out the signature. It holds no line number, so that edits
@@ -63,9 +59,16 @@ func (d *diagnosis) sign() {
 	r.Crash.Signature = code(place + message + string(line))
 }
 
-// code returns eight letters and digits that can be read aloud.
+// spoken has only signs that stay apart both when read aloud and in the crash
+// screen's font of three pixels by five.
+const spoken = "0123456789ACFJLX"
+
+// code returns eight of them that stand for text.
 func code(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	letters := spoken.EncodeToString(sum[:5])
-	return letters[:4] + "-" + letters[4:]
+	var signs []byte
+	for _, b := range sum[:8] {
+		signs = append(signs, spoken[int(b)%len(spoken)])
+	}
+	return string(signs[:4]) + "-" + string(signs[4:])
 }

@@ -9,7 +9,7 @@ import (
 // fewer than one frame in a hundred.
 const frameGap = 128
 
-var frames struct {
+var thumbnails struct {
 	// read returns a small copy of the last frame. It is nil until one has been
 	// drawn in a window.
 	read         func() wire.Thumbnail
@@ -17,26 +17,26 @@ var frames struct {
 	drawn, taken int
 }
 
-// Drawn is told of each frame of a recording in a window.
-func Drawn(read func() wire.Thumbnail) {
-	frames.read, frames.tick = read, loop.tick
-	if frames.drawn++; frames.drawn%frameGap == 0 || frames.drawn&(frames.drawn-1) == 0 {
+// FrameShown is told of each frame of a recording in a window.
+func FrameShown(read func() wire.Thumbnail) {
+	thumbnails.read, thumbnails.tick = read, loop.tick
+	if thumbnails.drawn++; thumbnails.drawn%frameGap == 0 || thumbnails.drawn&(thumbnails.drawn-1) == 0 {
 		keepFrame()
 	}
 }
 
 func keepFrame() {
-	frame := frames.read()
-	frame.Tick = frames.tick
-	frames.taken++
-	link.Box.Frames[frames.taken%2].Store(frame)
+	frame := thumbnails.read()
+	frame.Tick = thumbnails.tick
+	thumbnails.taken++
+	link.Box.Frames[thumbnails.taken%2].Store(frame)
 }
 
 // LastLook keeps the very last frame, for a game that is dying in Update. That is
 // safe only if it is not inside the engine, which may hold its locks.
 func LastLook() {
 	hook.Unrecorded(func() {
-		if frames.read != nil && InCallback() && loop.epoch%2 == 0 && standsStill() && !gameCalledEngine() {
+		if thumbnails.read != nil && InCallback() && loop.epoch%2 == 0 && standsStill() && !gameCalledEngine() {
 			keepFrame()
 		}
 	})

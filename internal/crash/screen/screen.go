@@ -99,7 +99,7 @@ func (f Facts) Draw() *image.RGBA {
 	p.text(12, 1, white, l.headline)
 	top := p.y
 	p.right -= qrSide + margin/2
-	p.text(4, 3, white, strings.ToUpper(f.Message))
+	p.text(4, 3, white, strings.TrimPrefix(strings.ToUpper(f.Message), l.headline+": "))
 	p.y = top + 96
 	p.text(5, 1, white, strings.ToUpper(lastOf(f.Place, p.columns(5))))
 	p.text(4, 1, pale, strings.ToUpper(f.when()))

@@ -77,7 +77,7 @@ func (g *gameForUI) DrawOffscreen() error {
 	}
 	err := ingame.Draw(repriseGame{g})
 	if err == nil {
-		ingame.Drawn(g.repriseLastFrame)
+		ingame.FrameShown(g.repriseLastFrame)
 	}
 	return err
 }
