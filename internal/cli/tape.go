@@ -20,6 +20,7 @@ type tapes struct {
 	out *output
 	gameFlags
 	replayFlags tapeReplayFlags
+	diffFlags   tapeDiffFlags
 }
 
 func tapeFormat(out *output) *format {
@@ -32,12 +33,16 @@ func tapeFormat(out *output) *format {
 		dump:      f.dump,
 		replay:    f.replay,
 		timeline:  f.timeline,
+		diff:      f.diff,
 	}
 }
 
 func (f *tapes) addFlags(command string, flags *pflag.FlagSet) {
 	if command != "info" {
 		f.addForTape(flags)
+	}
+	if command == "diff" {
+		f.diffFlags.add(flags)
 	}
 	if command == "replay" {
 		f.replayFlags.add(flags)

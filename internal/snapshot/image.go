@@ -16,6 +16,7 @@ type Image struct {
 	open    []*column
 	strings []string
 	changed []wire.Row
+	hidden  map[value]bool
 	err     error
 }
 

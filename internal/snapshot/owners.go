@@ -102,7 +102,7 @@ func (o *owners) claim(cell cellKey, object value, length, depth int) (id ownerI
 
 // visit claims what v leads to. The holder is at path[:depth].
 func (o *owners) visit(holder ownerID, v value, depth int) {
-	if !o.schema.canRefer(v.StateType) {
+	if !o.schema.canRefer(v.StateType) || o.isHidden(v) {
 		return
 	}
 	cell := cellKey{holder, v.column, v.row}

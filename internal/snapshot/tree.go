@@ -43,6 +43,10 @@ type builder struct {
 	children arena[*timeline.Node]
 }
 
+// How many pointers deep a tree goes. A path bounds that, unless a pointer leads
+// straight back to itself.
+const deepest, deepestGlimpse = 1 << 10, 4
+
 // unwanted stands for the children that need not be read.
 var unwanted = &timeline.Node{Kind: timeline.Opaque, Text: "not read"}
 
@@ -93,6 +97,10 @@ func (b *builder) new(n timeline.Node) *timeline.Node {
 func (b *builder) put(slot **timeline.Node, holder ownerID, v value, s *selection) {
 	if *slot == unwanted {
 		*slot = nil
+	}
+	if b.isHidden(v) {
+		b.once(slot, timeline.Node{Kind: timeline.Opaque, Text: "local"})
+		return
 	}
 	if s.whole && !b.shares && !b.glimpse && b.schema.canRefer(v.StateType) {
 		b.mustShare, *slot = true, b.new(*unwanted)
@@ -146,8 +154,6 @@ func (b *builder) once(slot **timeline.Node, n timeline.Node) *timeline.Node {
 
 // putShared is put for a pointer, a map or a slice that leads to an object.
 func (b *builder) putShared(slot **timeline.Node, holder ownerID, v, to value, length int, s *selection) {
-	// A path bounds the depth, unless a pointer leads straight back to itself.
-	const deepest, deepestGlimpse = 1 << 10, 4
 	name := v.Name
 	if v.Form == wire.FormPointer || v.Form == wire.FormInterface {
 		name = to.Name

@@ -23,7 +23,7 @@ func (w *Write) When() string {
 func (w *Write) Changes() (lines []string) {
 	if w.Old != nil && w.New != nil && !w.repointed {
 		for _, d := range timeline.Diff(w.Old, w.New) {
-			lines = append(lines, fmt.Sprintf("%s: %s → %s", below(w.Path, d.Steps), d.A, d.B))
+			lines = append(lines, fmt.Sprintf("%s: %s → %s", Below(w.Path, d.Steps), d.A, d.B))
 		}
 	}
 	if len(lines) == 0 {
@@ -32,8 +32,8 @@ func (w *Write) Changes() (lines []string) {
 	return lines
 }
 
-// below returns the path that some steps lead to from another.
-func below(path string, steps []timeline.Step) string {
+// Below returns the path that some steps lead to from another.
+func Below(path string, steps []timeline.Step) string {
 	longer := []byte(path)
 	for _, step := range steps {
 		longer = step.Append(longer)

@@ -40,7 +40,9 @@ func (r Run) States(ctx context.Context, ticks ...timeline.Tick) (States, *runne
 	}
 	states := States{}
 	for i := 0; i < len(keyframes) && err == nil; i++ {
-		states[timeline.Tick(keyframes[i].Tick)], err = schema.Keyframe(keyframes[i]).Tree()
+		image := schema.Keyframe(keyframes[i])
+		image.Hide(r.Local)
+		states[timeline.Tick(keyframes[i].Tick)], err = image.Tree()
 	}
 	return states, outcome, err
 }

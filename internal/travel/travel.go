@@ -11,6 +11,7 @@ import (
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/snapshot"
+	"github.com/reprise/reprise/internal/statepath"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/wire"
@@ -22,6 +23,8 @@ type Run struct {
 	Tape *tape.Tape
 	// Options may vary the run. Their Configure and Receive are called beside ours.
 	Options runner.ReplayOptions
+	// Local is what States and Hashes leave out.
+	Local []statepath.Path
 }
 
 // errParallel refuses a tape whose goroutines never stand still.

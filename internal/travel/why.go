@@ -94,7 +94,7 @@ func (q *Question) explain(a *Answer) error {
 	case shown < q.last.Tick:
 		note := fmt.Sprintf("what it points to changed later, at tick %d", q.last.Tick)
 		if differences := timeline.Diff(q.last.Old, q.last.New); len(differences) > 0 {
-			note += "; for that, ask about " + below(q.Path.String(), differences[0].Steps)
+			note += "; for that, ask about " + Below(q.Path.String(), differences[0].Steps)
 		}
 		a.Notes = append(a.Notes, note)
 	case shown > q.last.Tick && shown <= q.stated && q.last.New != nil && len(q.last.New.Children) == 0:

@@ -1,0 +1,58 @@
+package snapshot
+
+import (
+	"cmp"
+
+	"github.com/reprise/reprise/internal/state"
+	"github.com/reprise/reprise/internal/statepath"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Hide makes the values that some paths lead to at this tick opaque, by whichever
+// path a tree comes to them. A hidden pointer leads to nothing.
+func (im *Image) Hide(paths []statepath.Path) {
+	var wants []state.Want
+	for _, path := range paths {
+		wants = append(wants, state.Want{Path: path})
+	}
+	r, all := reader{Image: im}, &selection{wants: wants}
+	im.hidden = map[value]bool{}
+	for _, root := range im.block.Roots {
+		if v := r.root(root); root.Name == "" && v.Form == wire.FormStruct {
+			r.hide(v, all, 0)
+		} else {
+			r.hide(v, all.ofVariable(cmp.Or(root.Name, gameName)), 0)
+		}
+	}
+}
+
+func (im *Image) isHidden(v value) bool { return len(im.hidden) > 0 && im.hidden[v] }
+
+func (r reader) hide(v value, s *selection, depth int) {
+	switch {
+	case s == nil || v.StateType == nil || v.row == 0 || depth > deepest:
+	case s.whole:
+		r.hidden[v] = true
+	case v.Form == wire.FormStruct:
+		r.fields(v, func(i int, field value) { r.hide(field, s.ofFields(v.StateType)[i], depth) })
+	case v.Form == wire.FormSlice, v.Form == wire.FormArray, v.Form == wire.FormVector:
+		l := r.list(v)
+		for i := 0; i < l.length && s.ofElements() != nil; i++ {
+			r.hide(l.at(i), s.others, depth)
+		}
+		for _, one := range s.indexes {
+			if one.index < l.length {
+				r.hide(l.at(one.index), one.selection, depth)
+			}
+		}
+	case v.Form == wire.FormMap:
+		if slice, _ := r.target(v); slice.row != 0 {
+			for _, e := range r.entries(slice) {
+				r.hide(e.value, s.ofKey(e.name), depth)
+			}
+		}
+	case v.Form == wire.FormPointer, v.Form == wire.FormInterface, v.Form == wire.FormSet:
+		to, _ := r.target(v)
+		r.hide(to, s, depth+1)
+	}
+}

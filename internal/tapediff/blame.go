@@ -1,0 +1,145 @@
+package tapediff
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reprise/reprise/internal/statepath"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/travel"
+)
+
+// mostSuspects is how many differences are watched. Each costs a look after every
+// statement of one tick.
+const mostSuspects = 64
+
+// suspect is a difference whose writes are watched.
+type suspect struct {
+	difference int // its index
+	paths      [2]statepath.Path
+}
+
+// suspects takes the differences of each pattern in turn, so that one cause is not
+// lost among a thousand like effects.
+func suspects(differences []timeline.Difference) (all []suspect) {
+	turn, counts, order := make([]int, len(differences)), map[string]int{}, make([]int, len(differences))
+	for i, d := range differences {
+		order[i], turn[i] = i, counts[pattern(d)]
+		counts[pattern(d)]++
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return turn[i] - turn[j] })
+	taken := map[string]bool{}
+	for _, i := range order {
+		s, steps := suspect{difference: i}, differences[i].Steps
+		// An element that only one side has came by a write to its list.
+		if d := differences[i]; (d.A == nil || d.B == nil) && steps[len(steps)-1].From == timeline.List {
+			steps = steps[:len(steps)-1]
+		}
+		var errA, errB error
+		s.paths[0], errA = statepath.Parse(travel.Below("", steps))
+		steps = slices.Clone(steps)
+		for j := range steps {
+			steps[j].Index = steps[j].IndexB
+		}
+		s.paths[1], errB = statepath.Parse(travel.Below("", steps))
+		if name := s.paths[0].String(); errA == nil && errB == nil && !taken[name] && len(all) < mostSuspects {
+			taken[name], all = true, append(all, s)
+		}
+	}
+	return all
+}
+
+// write is a Write to a suspect.
+type write struct {
+	*travel.Write
+	suspect int
+}
+
+// blame finds the first write that only one side made, or made otherwise, and
+// moves its difference to the front. The writes before it were alike, so it is the
+// cause of the other differences rather than their effect.
+func (e *Explanation) blame(ctx context.Context, sides [2]Side, at Pair, differences []timeline.Difference) error {
+	watched := suspects(differences)
+	var writes [2][]write
+	err := both(func(i int) (err error) {
+		writes[i], err = writesOf(ctx, sides[i], at[i], watched, i)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	a, b := writes[0], writes[1]
+	for len(a) > 0 && len(b) > 0 && alike(a[0], b[0]) {
+		a, b = a[1:], b[1:]
+	}
+	blamed, ok := choose(a, b)
+	if !ok {
+		e.doubt = "no write could be named: the replays that watched each statement made the same ones"
+		return nil
+	}
+	e.blamed, e.WriteA, e.WriteB = blamed.Write, counterpart(a, b, blamed), counterpart(b, a, blamed)
+	i := watched[blamed.suspect].difference
+	first := differences[i]
+	copy(differences[1:], differences[:i])
+	differences[0] = first
+	return nil
+}
+
+func writesOf(ctx context.Context, s Side, tick timeline.Tick, watched []suspect, side int) (writes []write, err error) {
+	var paths []statepath.Path
+	index := map[string]int{}
+	for i, w := range watched {
+		paths, index[w.paths[side].String()] = append(paths, w.paths[side]), i
+	}
+	if s.Game, err = s.Probed(ctx); err != nil {
+		return nil, err
+	}
+	all, _, err := s.Writes(ctx, tick-1, tick, paths...)
+	for i, w := range all {
+		writes = append(writes, write{&all[i], index[w.Path]})
+	}
+	return writes, err
+}
+
+// choose returns the first of either list that the other side never came to. If
+// neither is such, the writes are the same and their order differs.
+func choose(a, b []write) (write, bool) {
+	switch {
+	case len(a) == 0 && len(b) == 0:
+		return write{}, false
+	case len(a) == 0:
+		return b[0], true
+	case len(b) > 0 && slices.ContainsFunc(b, a[0].sameLine) && !slices.ContainsFunc(a, b[0].sameLine):
+		return b[0], true
+	}
+	return a[0], true
+}
+
+func (w write) sameLine(other write) bool {
+	return w.suspect == other.suspect && w.File == other.File && w.Line == other.Line
+}
+
+// counterpart returns what one side did to the value in place of the blamed write,
+// which may be that write.
+func counterpart(side, other []write, blamed write) *travel.Write {
+	for _, w := range side {
+		switch {
+		case w.suspect != blamed.suspect:
+		case w.sameLine(blamed) || !slices.ContainsFunc(other, w.sameLine):
+			return w.Write
+		}
+	}
+	return nil
+}
+
+// alike leaves lines out, since the sides may have been built from different code.
+func alike(a, b write) bool { return a.suspect == b.suspect && looksAlike(a.New, b.New) }
+
+// looksAlike leaves out where pointers point, which is another address in each process.
+func looksAlike(a, b *timeline.Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Kind == b.Kind && a.Name == b.Name && a.Text == b.Text && (a.Bits == b.Bits || a.Kind == timeline.Opaque) &&
+		slices.EqualFunc(a.Children, b.Children, looksAlike)
+}

@@ -1,0 +1,174 @@
+package tapediff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/travel"
+)
+
+// How many differences are listed, in JSON and in text.
+const listedDifferences, shownDifferences = 100, 8
+
+// spreadTicks are how long after the first difference the states are compared again.
+var spreadTicks = []timeline.Tick{1, 2, 5, 20, 60}
+
+// Explanation is how two states differ.
+type Explanation struct {
+	// Differences begins with the one whose write came first. Count includes those
+	// that are not listed.
+	Differences []Difference `json:"differences,omitempty"`
+	Count       int          `json:"difference_count,omitempty"`
+	// WriteA and WriteB are each side's first write to that path that the other did not make.
+	WriteA *travel.Write `json:"write_a,omitempty"`
+	WriteB *travel.Write `json:"write_b,omitempty"`
+	Spread []Spread      `json:"spread,omitempty"`
+
+	blamed *travel.Write // one of the two
+	doubt  string        // why there is none
+}
+
+// Difference is one place where the states differ.
+type Difference struct {
+	Path string         `json:"path"`
+	A    *timeline.Node `json:"a,omitempty"`
+	B    *timeline.Node `json:"b,omitempty"`
+	Note string         `json:"note,omitempty"` // such as the bits of two floats
+}
+
+// Spread is how far the difference had got by a later tick.
+type Spread struct {
+	Tick  timeline.Tick `json:"tick"`
+	Count int           `json:"difference_count"`
+	// New has the paths, with wildcards, that were not found to differ before.
+	New []string `json:"new,omitempty"`
+}
+
+// Explain compares the states at the first Pair that differs, and after it.
+func Explain(ctx context.Context, sides [2]Side, first Pair) (e Explanation, err error) {
+	var states [2]travel.States
+	err = both(func(i int) (err error) {
+		ticks := []timeline.Tick{first[i]}
+		for _, later := range spreadTicks {
+			ticks = append(ticks, first[i]+later)
+		}
+		if states[i], _, err = sides[i].States(ctx, ticks...); err == nil && states[i][first[i]] == nil {
+			err = fmt.Errorf("could not tell: a second replay of %s did not reach tick %d", sides[i].Tape.Name, first[i])
+		}
+		return err
+	})
+	if err != nil {
+		return e, err
+	}
+	differences := timeline.Diff(states[0][first[0]], states[1][first[1]])
+	if len(differences) > 0 && first[0] > 0 && first[1] > 0 {
+		if err := e.blame(ctx, sides, first, differences); err != nil {
+			return e, err
+		}
+	}
+	e.Count = len(differences)
+	for _, d := range differences[:min(len(differences), listedDifferences)] {
+		e.Differences = append(e.Differences, Difference{d.Path, d.A, d.B, d.Explain()})
+	}
+	e.follow(states, first, differences)
+	return e, nil
+}
+
+// pattern returns the path of a difference, with wildcards for its indexes and keys.
+func pattern(d timeline.Difference) string {
+	var path []byte
+	for _, step := range d.Steps {
+		if step.From != timeline.Struct {
+			step = timeline.Step{From: timeline.Map, Name: "*"}
+		}
+		path = step.Append(path)
+	}
+	return string(path)
+}
+
+func (e *Explanation) follow(states [2]travel.States, first Pair, differences []timeline.Difference) {
+	seen := map[string]bool{}
+	for _, d := range differences {
+		seen[pattern(d)] = true
+	}
+	for _, later := range spreadTicks {
+		a, b := states[0][first[0]+later], states[1][first[1]+later]
+		if a == nil || b == nil {
+			continue
+		}
+		differences := timeline.Diff(a, b)
+		spread := Spread{Tick: first[0] + later, Count: len(differences)}
+		for _, d := range differences {
+			if p := pattern(d); !seen[p] {
+				seen[p], spread.New = true, append(spread.New, p)
+			}
+		}
+		e.Spread = append(e.Spread, spread)
+	}
+}
+
+// Finding returns the Explanation as one.
+func (e *Explanation) Finding(sides [2]Side, first Pair) finding.Finding {
+	f := finding.Finding{Kind: finding.Divergence, Tick: &first[0], Message: fmt.Sprintf("the states first differ at tick %d", first[0])}
+	if first[0] == 0 {
+		f.Message = "the states differ before the first tick"
+	}
+	if len(e.Differences) == 0 {
+		f.Details = []string{"every value is the same, but the runs share a slice or order a map's pointer keys differently"}
+		return f
+	}
+	d := e.Differences[0]
+	if f.Path, f.A, f.B = d.Path, d.A.JSON(), d.B.JSON(); d.Note != "" {
+		f.Details = append(f.Details, d.Note)
+	}
+	if w := e.blamed; w != nil {
+		f.File, f.Line, f.Stack = w.File, w.Line, w.Stack
+		for i, w := range []*travel.Write{e.WriteA, e.WriteB} {
+			f.Details = append(f.Details, sides[i].Tape.Name+": "+describeWrite(w))
+		}
+	} else if e.doubt != "" {
+		f.Details = append(f.Details, e.doubt)
+	}
+	shown := e.Differences[1:min(len(e.Differences), shownDifferences)]
+	for _, d := range shown {
+		f.Details = append(f.Details, strings.TrimSuffix(fmt.Sprintf("also %s: %s vs %s (%s)", d.Path, d.A, d.B, d.Note), " ()"))
+	}
+	if more := e.Count - 1 - len(shown); more > 0 {
+		f.Details = append(f.Details, fmt.Sprintf("and %d more", more))
+	}
+	for i, s := range e.Spread {
+		if i == 0 || i == len(e.Spread)-1 || len(s.New) > 0 || s.Count != e.Spread[i-1].Count {
+			f.Details = append(f.Details, s.describe())
+		}
+	}
+	return f
+}
+
+func describeWrite(w *travel.Write) string {
+	if w == nil {
+		return "made no such write"
+	}
+	place := "outside the game's own code"
+	if w.File != "" {
+		place = fmt.Sprintf("at %s:%d", w.File, w.Line)
+	}
+	return fmt.Sprintf("%s, %s: %s", w.When(), place, w.Changes()[0])
+}
+
+func (s Spread) describe() string {
+	const most = 4
+	text := fmt.Sprintf("at tick %d: %s", s.Tick, cmp.Or(map[int]string{0: "the states agree again"}[s.Count], term.Count(s.Count, "difference")))
+	if names := slices.Clone(s.New); len(names) > 0 {
+		if len(names) > most {
+			names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
+		}
+		text += ", now also in " + strings.Join(names, ", ")
+	}
+	return text
+}

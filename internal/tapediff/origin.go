@@ -1,0 +1,134 @@
+package tapediff
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Origin is what made two runs differ. Scripts match on these strings.
+type Origin string
+
+// The origins.
+const (
+	FromInput        Origin = "input"
+	FromBuild        Origin = "build"
+	FromArchitecture Origin = "architecture"
+	FromArguments    Origin = "arguments"
+	FromSeed         Origin = "seed"    // global rand, and the order of maps, selects and goroutines
+	FromOutside      Origin = "outside" // the clock, files, the network, or when Draw was called
+)
+
+// findOrigin sets First, and returns the reasons. Both replays are as recorded.
+func (c *comparison) findOrigin(ctx context.Context, first Pair) (reasons []string, err error) {
+	a, b := c.sides[0], c.sides[1]
+	bySeed, err := c.agreeWithOneSeed(ctx, first)
+	input := c.taped.input != nil && c.taped.input.tick <= first[0]
+	switch {
+	case bySeed:
+		c.First = FromSeed
+		reasons = append(reasons, "the runs differ by chance: with the same global rand and the same order of maps, selects and goroutines, they agree at this tick")
+	case input:
+		c.First = FromInput
+	case a.Game.ID != b.Game.ID:
+		c.First = FromBuild
+		reasons = append(reasons, "the input is the same up to this tick, and the builds differ")
+	case !slices.Equal(argumentsOf(a.Tape), argumentsOf(b.Tape)):
+		c.First = FromArguments
+		reasons = append(reasons, fmt.Sprintf("the input is the same up to this tick, and the arguments differ: %q vs %q", argumentsOf(a.Tape), argumentsOf(b.Tape)))
+	default:
+		c.First = FromOutside
+		reasons = append(reasons, "the input is the same up to this tick, and chance is not the cause; what is left is the clock, files, the environment, the network, and when Draw was called")
+	}
+	if input {
+		reasons = append(reasons, c.taped.input.describe(c.sides))
+	}
+	if origin, how := circumstances(a.Tape, b.Tape); origin != "" && a.Game.ID == b.Game.ID {
+		reasons = append(reasons, how+", but that is not the cause: one build here replays both as recorded")
+	}
+	return reasons, err
+}
+
+func argumentsOf(t *tape.Tape) []string { return t.Header.Args[min(1, len(t.Header.Args)):] }
+
+// agreeWithOneSeed replays the second run with the seed of the first.
+func (c *comparison) agreeWithOneSeed(ctx context.Context, at Pair) (bool, error) {
+	seed, run := c.sides[0].Tape.Header.Seed, c.sides[1].Run
+	if seed == run.Tape.Header.Seed {
+		return false, nil
+	}
+	run.Options.NoVerify, run.Options.Configure = true, func(config *wire.Config) { config.Seed = seed }
+	reseeded, err := Hash(ctx, run, at[1])
+	for pair, equal := range ByTick(c.hashes[0], reseeded) {
+		if !equal || pair == at {
+			return equal, err
+		}
+	}
+	return false, err
+}
+
+// circumstances says how the machines or the builds of two recordings differ, if they do.
+func circumstances(a, b *tape.Tape) (Origin, string) {
+	x, y := a.Header, b.Header
+	build := func(h tape.Header) string {
+		if h.Modified {
+			return fmt.Sprintf("%.12s with changes", h.Revision)
+		}
+		return fmt.Sprintf("%.12s", cmp.Or(h.Revision, h.Build))
+	}
+	switch {
+	case x.Arch != y.Arch:
+		return FromArchitecture, fmt.Sprintf("the architectures differ (%s vs %s)", x.Arch, y.Arch)
+	case x.Build == y.Build && x.FMA != y.FMA:
+		return FromArchitecture, "only one of the CPUs has fused multiply-add"
+	case x.Build == y.Build:
+		return "", ""
+	case x.Go != y.Go || x.Engine != y.Engine || x.OS != y.OS:
+		return FromBuild, fmt.Sprintf("the builds differ (%s, Ebitengine %s, %s vs %s, Ebitengine %s, %s)", x.Go, x.Engine, x.OS, y.Go, y.Engine, y.OS)
+	case build(x) == build(y):
+		return FromBuild, fmt.Sprintf("the builds differ (both of %s)", build(x))
+	}
+	return FromBuild, fmt.Sprintf("the builds differ (%s vs %s)", build(x), build(y))
+}
+
+// blameReplay is for a side whose recording today's build does not repeat. Only
+// hashes can then say that the recordings differ.
+func (c *comparison) blameReplay(side int) error {
+	h, other, t := c.hashes[side], c.hashes[1-side], c.sides[side].Tape
+	flags := []string{"--rev-a or --game-a", "--rev-b or --game-b"}[side]
+	advice := fmt.Sprintf("name the code that recorded %s with %s", t.Name, flags)
+	if t.Header.Arch != c.sides[side].Game.GOARCH {
+		advice = "reprise check --vary float-arch,int-width names the expression that depends on the architecture"
+	}
+	parted := fmt.Sprintf("the build here does not replay %s as recorded, from tick %d on", t.Name, h.Parted)
+	agreed, differ := c.taped.agreed, c.taped.differ
+	if other.Parted == 0 && timeline.Tick(c.Agreed) > h.Parted && (differ == 0 || h.Parted < differ) {
+		// The replays agree there, and the other is as recorded.
+		agreed, differ = h.Doubts[0].From-1, h.Parted
+	}
+	if differ == 0 {
+		return fmt.Errorf("could not tell: %s; %s", parted, advice)
+	}
+	f := finding.Finding{Kind: finding.Divergence, Tick: &differ, Message: fmt.Sprintf("the recordings differ at tick %d", differ), Remedy: advice}
+	if agreed+1 < differ {
+		f.Message = fmt.Sprintf("the recordings first differ after tick %d and by tick %d; the tapes have no hash between", max(agreed, 0), differ)
+	}
+	origin, how := circumstances(c.sides[0].Tape, c.sides[1].Tape)
+	if c.First = origin; how != "" {
+		f.Details = append(f.Details, how)
+	}
+	if in := c.taped.input; in != nil && in.tick <= differ {
+		f.Details = append(f.Details, in.describe(c.sides))
+		c.First = cmp.Or(c.First, FromInput)
+	}
+	f.Details = append(f.Details, parted+", so its values are not known")
+	c.Agreed = min(c.Agreed, int(agreed)+1)
+	c.Add(f)
+	return nil
+}
