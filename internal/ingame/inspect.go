@@ -30,7 +30,7 @@ func (in *stateInspector) start() {
 	if in.Inspection == nil {
 		return
 	}
-	in.walker, shadow.Serial = checker.walker.Unrestricted(), serialOf
+	in.walker, shadow.Serial = checker.walker.Unrestricted(in.Local), serialOf
 	in.shadow = shadow.New(in.walker)
 	if len(in.Labels) > 0 {
 		sendLabels(in.Labels)
@@ -44,7 +44,7 @@ func (in *stateInspector) afterUpdate() {
 		return
 	}
 	if in.walker.Exclusions() != checker.walker.Exclusions() {
-		in.walker = checker.walker.Unrestricted()
+		in.walker = checker.walker.Unrestricted(in.Local)
 		in.shadow.SetWalker(in.walker)
 	}
 	listed := len(in.States) > 0 && in.States[0] == loop.tick

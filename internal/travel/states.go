@@ -65,7 +65,7 @@ func (s States) State(t timeline.Tick) (*timeline.Node, error) { return s[t], ni
 // Hashes replays up to a tick, and passes visit the hash of the state at each.
 // Hashes of one binary are equal if the states are.
 func (r Run) Hashes(ctx context.Context, to timeline.Tick, visit func(timeline.Tick, uint64)) (*runner.Outcome, error) {
-	return r.Inspect(ctx, &to, wire.Inspection{AllHashes: true}, func(record wire.Record) error {
+	return r.Inspect(ctx, &to, wire.Inspection{AllHashes: true, Local: runner.WirePaths(r.Local)}, func(record wire.Record) error {
 		if record.Kind != wire.KindTickHash {
 			return nil
 		}

@@ -72,7 +72,8 @@ func (r Run) watch(ctx context.Context, from, to timeline.Tick, paths ...statepa
 		r.Options.HangAfter = watchedTickPatience
 	}
 	log := r.newWriteLog(paths)
-	outcome, err := r.Inspect(ctx, &to, wire.Inspection{Watch: watchOf(from, to, paths)}, log.take)
+	watch := &wire.Watch{Paths: runner.WirePaths(paths), From: wire.Tick(max(from, 0)), To: wire.Tick(to)}
+	outcome, err := r.Inspect(ctx, &to, wire.Inspection{Watch: watch}, log.take)
 	if err == nil {
 		err = log.schema.label(ctx, r)
 	}
@@ -90,18 +91,6 @@ func (r Run) LastWrite(ctx context.Context, tick timeline.Tick, path statepath.P
 		return nil, err
 	}
 	return &writes[len(writes)-1], nil
-}
-
-func watchOf(from, to timeline.Tick, paths []statepath.Path) *wire.Watch {
-	watch := &wire.Watch{From: wire.Tick(max(from, 0)), To: wire.Tick(to)}
-	for _, path := range paths {
-		steps := []wire.Step{}
-		for _, s := range path {
-			steps = append(steps, wire.Step{IsKey: s.Kind != statepath.Field, Name: s.Name})
-		}
-		watch.Paths = append(watch.Paths, steps)
-	}
-	return watch
 }
 
 // writeLog collects the Changes of a Watch.

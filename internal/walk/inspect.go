@@ -1,11 +1,15 @@
 package walk
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/reprise/reprise/internal/wire"
+)
 
 // Unrestricted returns a Walker of the same roots that heeds no recording's
-// schema, and so sees the fields that were added since.
-func (w *Walker) Unrestricted() *Walker {
-	all := New(w.roots, Options{})
+// schema, and so sees the fields that were added since. Its hashes leave out local.
+func (w *Walker) Unrestricted(local []wire.Path) *Walker {
+	all := New(w.roots, Options{Local: local})
 	all.bySerial = w.bySerial
 	for t := range w.excluded {
 		all.excluded[t] = true

@@ -16,6 +16,7 @@ type Inspection struct {
 	AllStates bool // from the tick From on
 	From      Tick
 	AllHashes bool
+	Local     []Path // left out of those
 	// Labels, if there are any, are all that the run is for: it calls String
 	// methods, which may do anything, and ends before the first tick.
 	Labels []Labelled
@@ -46,14 +47,8 @@ type Label struct {
 // Watch asks for the changes of some values, from the state at one tick to the
 // state at another.
 type Watch struct {
-	Paths    [][]Step
+	Paths    []Path
 	From, To Tick
-}
-
-// Step is a step of a path.
-type Step struct {
-	IsKey bool   // an index or a key, rather than a field
-	Name  string // a key is a Go literal
 }
 
 // Phase is the callback that the game is in, or has last been in.

@@ -23,8 +23,8 @@ type Locator struct {
 }
 
 type step struct {
-	wire.Step
-	index int // -1 if the name is no number
+	name  string // a key has no brackets
+	index int    // -1 if the name is no number
 
 	in     *walk.Plan
 	fields []walk.Field   // in a struct: through those that are embedded
@@ -34,13 +34,13 @@ type step struct {
 
 // NewLocator returns a Locator for a path in the state that w walks. As in a
 // tree, a field of the game wins over a package of the same name.
-func NewLocator(w *walk.Walker, path []wire.Step) *Locator {
+func NewLocator(w *walk.Walker, path wire.Path) *Locator {
 	var game, variable *Locator
 	w.Roots(func(root walk.Field, at unsafe.Pointer) {
 		switch {
 		case root.Name == "":
 			game = newLocator(root.Plan, at, path)
-		case len(path) > 1 && root.Name == path[0].Name+"."+path[1].Name:
+		case len(path) > 1 && root.Name == path[0]+"."+path[1]:
 			variable = newLocator(root.Plan, at, path[2:])
 		}
 	})
@@ -53,14 +53,18 @@ func NewLocator(w *walk.Walker, path []wire.Step) *Locator {
 	return variable
 }
 
-func newLocator(root *walk.Plan, at unsafe.Pointer, path []wire.Step) *Locator {
+func newLocator(root *walk.Plan, at unsafe.Pointer, path wire.Path) *Locator {
 	l := &Locator{root: root, at: at, keys: walk.NewKeys(func(p unsafe.Pointer, _ reflect.Type) uint64 { return uint64(uintptr(p)) })}
 	for _, s := range path {
-		index, err := strconv.Atoi(s.Name)
-		if err != nil || !s.IsKey {
+		name, isKey := strings.CutPrefix(s, "[")
+		if isKey {
+			name = strings.TrimSuffix(name, "]")
+		}
+		index, err := strconv.Atoi(name)
+		if err != nil {
 			index = -1
 		}
-		l.steps = append(l.steps, step{Step: s, index: index})
+		l.steps = append(l.steps, step{name: name, index: index})
 	}
 	return l
 }
@@ -98,7 +102,7 @@ func through(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
 
 func (s *step) take(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
 	if p != s.in {
-		*s = step{Step: s.Step, index: s.index, in: p, fields: fieldsTo(p, s.Step)}
+		*s = step{name: s.name, index: s.index, in: p, fields: fieldsTo(p, s.name)}
 	}
 	switch p.Shape {
 	case walk.Struct:
@@ -126,12 +130,11 @@ func (s *step) take(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer
 }
 
 // fieldsTo returns the fields that lead to the one that a step names, or none.
-func fieldsTo(p *walk.Plan, s wire.Step) (fields []walk.Field) {
+func fieldsTo(p *walk.Plan, name string) (fields []walk.Field) {
 	if p.Shape != walk.Struct {
 		return nil
 	}
-	name := strings.Trim(s.Name, `"`)
-	declared, _ := p.Type.FieldByName(name)
+	declared, _ := p.Type.FieldByName(strings.Trim(name, `"`))
 	for _, index := range declared.Index {
 		if p.Shape == walk.Pointer {
 			p = p.Elem()
@@ -173,7 +176,7 @@ func (s *step) entry(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointe
 			fillSet(s.list, m)
 			return s.element(p.Other(s.list.Type()), s.list.UnsafePointer(), s.list.Len())
 		}
-		if s.key = keyNamed(m, s.Name); s.key == nil {
+		if s.key = keyNamed(m, s.name); s.key == nil {
 			return nil, nil
 		}
 	}
