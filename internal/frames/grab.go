@@ -42,11 +42,12 @@ type Options struct {
 // Grab replays the tape, and calls take with each Frame in order. The game waits
 // for a slow take. A replay that parts from the tape ends early, as its Outcome tells.
 func Grab(ctx context.Context, game *instrument.Game, t *tape.Tape, o Options, take func(Frame) error) (*runner.Outcome, error) {
+	draws, err := drawsOf(t)
+	if err != nil {
+		return nil, err
+	}
 	if o.Schedule == nil {
-		var err error
-		if o.Schedule, err = ScheduleOf(t); err != nil {
-			return nil, err
-		}
+		o.Schedule = draws
 	}
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" || o.Unseen && xvfb.Installed() {
 		display, err := xvfb.Start()
@@ -56,7 +57,7 @@ func Grab(ctx context.Context, game *instrument.Game, t *tape.Tape, o Options, t
 		defer display.Stop()
 		o.Env = append(slices.Clip(o.Env), display.Env)
 	}
-	g := &grabber{Options: o, take: take, stdout: once{to: o.Stdout}, stderr: once{to: o.Stderr}}
+	g := &grabber{Options: o, draws: draws, take: take, stdout: once{to: o.Stdout}, stderr: once{to: o.Stderr}}
 	for _, tick := range o.Ticks {
 		if drawn, ok := o.Schedule.Shown(tick); ok {
 			g.owed = append(g.owed, Frame{Tick: tick, Drawn: drawn})
@@ -71,6 +72,7 @@ func Grab(ctx context.Context, game *instrument.Game, t *tape.Tape, o Options, t
 
 type grabber struct {
 	Options
+	draws          []wire.Tick
 	take           func(Frame) error
 	owed           []Frame
 	reused         bool // the game needed a screen that a thrifty replay left blank
@@ -88,6 +90,11 @@ func (g *grabber) replayOptions(thrifty bool) runner.ReplayOptions {
 			pictures.Ticks = append(pictures.Ticks, f.Drawn)
 		}
 		pictures.Ticks = slices.Compact(pictures.Ticks)
+		for _, tick := range pictures.Ticks {
+			first, _ := slices.BinarySearch(g.draws, tick)
+			end, _ := slices.BinarySearch(g.draws, tick+1)
+			pictures.Draws = append(pictures.Draws, end-first)
+		}
 		if config.Replay.Pictures = pictures; g.Configure != nil {
 			g.Configure(config)
 		}

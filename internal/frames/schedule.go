@@ -13,10 +13,15 @@ type Schedule []wire.Tick
 
 // ScheduleOf reads a tape's Schedule.
 func ScheduleOf(t *tape.Tape) (Schedule, error) {
+	draws, err := drawsOf(t)
+	return slices.Compact(draws), err
+}
+
+// drawsOf lists the tick of each Draw that returned. A game may draw several times in one.
+func drawsOf(t *tape.Tape) (draws []wire.Tick, err error) {
 	var (
-		drawn Schedule
-		tick  wire.Tick
-		last  wire.Kind
+		tick wire.Tick
+		last wire.Kind
 	)
 	for r, err := range t.Records() {
 		switch {
@@ -26,15 +31,15 @@ func ScheduleOf(t *tape.Tape) (Schedule, error) {
 			continue
 		case r.Kind == wire.KindUpdate:
 			tick++
-		case r.Kind == wire.KindDraw && (len(drawn) == 0 || drawn[len(drawn)-1] != tick):
-			drawn = append(drawn, tick)
+		case r.Kind == wire.KindDraw:
+			draws = append(draws, tick)
 		}
 		last = r.Kind
 	}
 	if diedDrawing := (last == wire.KindDraw || last == wire.KindFinal) && (t.End == nil || t.End.Crash != nil); diedDrawing {
-		drawn = drawn[:max(len(drawn)-1, 0)]
+		draws = draws[:max(len(draws)-1, 0)]
 	}
-	return drawn, nil
+	return draws, nil
 }
 
 // Shown returns the tick whose frame was on the screen at tick, or false if none was yet.

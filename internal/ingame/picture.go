@@ -9,21 +9,27 @@ import (
 // TakesPictures reports whether the run is a replay that sends what it draws.
 func TakesPictures() bool { return Replaying() && config.Replay.Pictures != nil }
 
-// PictureWanted reports whether the frame being drawn is to be sent.
-func PictureWanted() bool {
-	if !TakesPictures() {
-		return false
-	}
+func inPictureTick() bool {
 	p := config.Replay.Pictures
 	for len(p.Ticks) > 0 && p.Ticks[0] < loop.tick {
-		p.Ticks = p.Ticks[1:]
+		p.Ticks, p.Draws = p.Ticks[1:], p.Draws[1:]
 	}
 	return len(p.Ticks) > 0 && p.Ticks[0] == loop.tick
 }
 
 // FrameUnseen reports whether the frame being drawn may be left blank.
 func FrameUnseen() bool {
-	return TakesPictures() && config.Replay.Pictures.Thrifty && !PictureWanted()
+	return TakesPictures() && config.Replay.Pictures.Thrifty && !inPictureTick()
+}
+
+// EndFrame counts a frame, and reports whether it is to be sent.
+func EndFrame() bool {
+	if !TakesPictures() || !inPictureTick() {
+		return false
+	}
+	left := &config.Replay.Pictures.Draws[0]
+	*left--
+	return *left == 0
 }
 
 // SendPicture is called within a callback. Nothing that read does is recorded.
@@ -37,7 +43,6 @@ func SendPicture(width, height int, read func(pixels []byte)) {
 	picture := wire.Picture{Tick: loop.tick, Width: width, Height: height, Pixels: make([]byte, 4*width*height)}
 	read(picture.Pixels)
 	emit(wire.KindPicture, wire.Marshal(picture))
-	config.Replay.Pictures.Ticks = config.Replay.Pictures.Ticks[1:]
 }
 
 // ScreenReused ends a replay whose pictures would be wrong from here on.

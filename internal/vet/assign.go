@@ -124,7 +124,7 @@ func (w *walker) store(p place, e ast.Expr, c change, sources []source) {
 	}
 	w.flow(sources, to)
 	for _, sc := range w.scopes {
-		written := write{memory: w.memoryOf(sc, p, e), Manner: c.manner, At: w.position(e), Own: w.reports(finding.DrawMutation, e)}
+		written := write{Memory: w.memoryOf(sc, p, e), Manner: c.manner, At: w.position(e), Own: w.reports(finding.DrawMutation, e)}
 		if c.manner == overwrites && c.value != nil && w.isSameEachTime(sc, c.value) {
 			written.Manner, written.Value = setsOne, text(c.value)
 		}

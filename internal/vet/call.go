@@ -67,7 +67,7 @@ func (w *walker) invoke(c call, e *ast.CallExpr, operands []ast.Expr) []source {
 		for _, operand := range operands {
 			p := w.target(operand, 0)
 			c.Args = append(c.Args, argument{
-				memory: w.memoryOf(sc, p, operand), Inline: p.inline, Picks: sc != w.scopes[0] && w.picks(sc, operand), Params: w.paramsIn(operand),
+				Memory: w.memoryOf(sc, p, operand), Inline: p.inline, Picks: sc != w.scopes[0] && w.picks(sc, operand), Params: w.paramsIn(operand),
 			})
 		}
 		sc.Calls = append(sc.Calls, c)

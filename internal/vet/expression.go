@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/reprise/reprise/internal/finding"
 )
@@ -47,7 +48,11 @@ func (w *walker) expr(e ast.Expr) []source {
 	case *ast.IndexListExpr:
 		return w.expr(e.X)
 	case *ast.IndexExpr:
-		return append(w.expr(e.X), w.expr(e.Index)...)
+		sources := w.expr(e.X)
+		for i := range sources {
+			sources[i].byPosition = !isMap(w.typeOf(e.X)) && (w.isFixed(e.Index) || strings.HasPrefix(text(e.Index), "len("))
+		}
+		return append(sources, w.expr(e.Index)...)
 	case *ast.SliceExpr:
 		return w.exprs([]ast.Expr{e.X, e.Low, e.High})
 	case *ast.CompositeLit:

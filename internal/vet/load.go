@@ -100,7 +100,7 @@ func resultOf(summaries []*summary, moduleDir string) (*Result, error) {
 	p := link(summaries, updates, draws)
 	result := &Result{Hazards: p.hazards(), ModuleDir: moduleDir, Functions: len(p.update.order)}
 	for _, fn := range p.update.order {
-		if p.update.caller[fn.ID].from == nil {
+		if p.update.caller[fn.ID].from == nil && !slices.Contains(result.Roots, fn.Name) {
 			result.Roots = append(result.Roots, fn.Name)
 		}
 	}

@@ -161,7 +161,8 @@ func (s *scanner) aliasTarget(v *types.Var, aliases int) place {
 }
 
 // resultTarget takes a result to lie within the receiver or the first argument,
-// at a place that the other arguments pick, unless the name says that it is new.
+// at a place that the other arguments pick, unless it is a collection, or its name
+// says that it is new.
 func (s *scanner) resultTarget(e *ast.CallExpr, aliases int) place {
 	operands, name := s.operands(e), strings.ToLower(text(e.Fun))
 	name = name[strings.LastIndexByte(name, '.')+1:]
@@ -170,9 +171,14 @@ func (s *scanner) resultTarget(e *ast.CallExpr, aliases int) place {
 		return place{}
 	}
 	p := s.target(operands[0], aliases)
-	if name != "append" && !s.info.Types[e.Fun].IsType() {
-		p.indexes, p.inline, p.hops = append(slices.Clip(p.indexes), operands[1:]...), false, p.hops+1
+	if name == "append" || s.info.Types[e.Fun].IsType() {
+		return p
 	}
+	switch s.typeOf(e).(type) {
+	case *types.Slice, *types.Map:
+		return place{}
+	}
+	p.indexes, p.inline, p.hops = append(slices.Clip(p.indexes), operands[1:]...), false, p.hops+1
 	return p
 }
 

@@ -142,7 +142,7 @@ func (p *program) writesOf(r *region, withCallbacks bool) []write {
 		for _, callee := range p.callees(c.Callee) {
 			args := c.Args
 			if bound := callee.Params - len(args); bound > 0 && p.functions[c.Callee] == nil { // a method value
-				args = append(slices.Repeat([]argument{{memory: memory{Holder: shared}}}, bound), args...)
+				args = append(slices.Repeat([]argument{{Memory: Memory{Holder: shared}}}, bound), args...)
 			}
 			for _, w := range p.effects[callee.ID] {
 				if w = w.seenFrom(c, args); w.Holder != private {

@@ -54,8 +54,8 @@ func (w *walker) paramsIn(exprs ...ast.Expr) (set paramSet) {
 }
 
 // memoryOf says whose a place is, as seen from a scope.
-func (w *walker) memoryOf(sc *scope, p place, e ast.Expr) memory {
-	m := memory{Holder: shared, Node: p.node, Direct: p.hops <= 1 && len(p.indexes) == 0, Text: text(e)}
+func (w *walker) memoryOf(sc *scope, p place, e ast.Expr) Memory {
+	m := Memory{Holder: shared, Node: p.node, Direct: p.hops <= 1 && len(p.indexes) == 0, Text: text(e)}
 	switch {
 	case p.base == nil:
 		m.Holder = private
@@ -80,7 +80,7 @@ func (w *walker) isRoundOf(sc *scope, v *types.Var) bool {
 	return ok && v.Pos() < loop.Body.Pos()
 }
 
-func (w *walker) placeInFunction(m *memory, p place) {
+func (w *walker) placeInFunction(m *Memory, p place) {
 	sc := w.scopes[0]
 	m.Slots = w.paramsIn(p.indexes...)
 	switch i := slices.Index(sc.params, p.base); {

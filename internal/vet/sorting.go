@@ -30,7 +30,7 @@ func (w *walker) sort(name string, e *ast.CallExpr, sources []source) []source {
 	}
 	p := w.target(e.Args[0], 0)
 	if w.store(p, e.Args[0], change{}, sources); undoes {
-		w.fn.Sorted = append(w.fn.Sorted, w.behind(p))
+		w.fn.Sorted = append(w.fn.Sorted, w.behind(p), w.placeOf(e.Args[0], 0).node)
 	}
 	return nil
 }

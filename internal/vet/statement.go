@@ -28,12 +28,14 @@ type walker struct {
 type source struct {
 	node      node
 	orderFree bool
+	// byPosition says that one element is taken, such as the first, so the order always counts.
+	byPosition bool
 }
 
 func orderFree(sources []source) []source {
 	sources = slices.Clone(sources)
 	for i := range sources {
-		sources[i].orderFree = true
+		sources[i].orderFree = !sources[i].byPosition
 	}
 	return sources
 }

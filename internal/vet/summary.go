@@ -120,8 +120,9 @@ const (
 // paramSet has a bit for each parameter.
 type paramSet uint64
 
-// memory is a place that is written, or that an argument points to.
-type memory struct {
+// Memory is a place that is written, or that an argument points to. It is
+// exported since gob leaves out an embedded type that is not.
+type Memory struct {
 	Holder holder
 	Node   node // zero for the whole of what a parameter points to
 	// Direct says that no further pointer lies between the holder and the place.
@@ -146,7 +147,7 @@ const (
 )
 
 type write struct {
-	memory
+	Memory
 	Manner manner
 	Value  string
 	At     token.Position
@@ -163,7 +164,7 @@ type call struct {
 }
 
 type argument struct {
-	memory
+	Memory
 	// Inline says that the memory is the field Node itself, not what it points to.
 	Inline bool
 	// Picks says that the value tells this round or goroutine from the others,

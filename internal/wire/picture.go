@@ -12,10 +12,12 @@ const (
 
 // PictureConfig asks a replay in a window for what it draws.
 type PictureConfig struct {
-	// Ticks are those whose first frame is wanted, ascending.
+	// Ticks are those in which frames are wanted, ascending.
 	Ticks []Tick
 	// Thrifty spares the GPU what is drawn on the screen in other frames.
 	Thrifty bool
+	// Draws has the number of frames in each of Ticks, of which the last is sent.
+	Draws []int
 }
 
 // Picture is one frame.

@@ -65,7 +65,7 @@ func (s *repriseStage) repriseBeginFinal() {
 
 // repriseEndFrame sends the picture if it is wanted.
 func (s *repriseStage) repriseEndFrame() {
-	if ingame.PictureWanted() {
+	if ingame.EndFrame() {
 		picture := s.reprisePicture()
 		ingame.SendPicture(picture.Bounds().Dx(), picture.Bounds().Dy(), picture.ReadPixels)
 	}
