@@ -14,6 +14,9 @@ func (dr *Draw) EveryPicture(ctx context.Context, half bool) (pictures map[strin
 	if pictures["plain"], err = dr.plain(ctx, nil); err != nil {
 		return nil, err
 	}
+	if pictures["rendering"], err = dr.Render(ctx); err != nil {
+		return nil, err
+	}
 	for name, o := range map[string]glsl.Options{
 		"probing": {Observe: glsl.Probing},
 		"tracing": {Observe: glsl.Tracing, Swap: true, Half: half},

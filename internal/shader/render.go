@@ -12,10 +12,14 @@ import (
 	"github.com/reprise/reprise/internal/shader/paint"
 )
 
-// Render draws the scene with nothing added to its shaders, in full precision, blending if it says so.
+// Render draws the scene in full precision, blending if it says so.
 func (dr *Draw) Render(ctx context.Context) (*paint.Picture, error) {
 	if err := dr.loopsEnd(ctx); err != nil {
 		return nil, err
+	}
+	if dr.units[glsl.Fragment].HasLoops() {
+		// The program that has just watched the loops draws the same picture, and spares a compile.
+		return dr.drawWith(ctx, dr.through(glsl.Fragment, glsl.Options{}).program(), dr.Scene.Blend.GL())
 	}
 	return dr.plain(ctx, dr.Scene.Blend.GL())
 }
@@ -28,9 +32,14 @@ func (dr *Draw) RenderHalf(ctx context.Context) (*paint.Picture, error) {
 	return dr.through(glsl.Fragment, glsl.Options{Half: true}).picture(ctx, dr.Bounds(), glsl.Query{Halved: glsl.EveryLine})
 }
 
+// plain draws the scene with nothing added to its shaders.
 func (dr *Draw) plain(ctx context.Context, blend *gl.Blend) (*paint.Picture, error) {
+	return dr.drawWith(ctx, gl.Program{Vertex: dr.units[glsl.Vertex].Precise().Code, Fragment: dr.units[glsl.Fragment].Precise().Code}, blend)
+}
+
+func (dr *Draw) drawWith(ctx context.Context, p gl.Program, blend *gl.Blend) (*paint.Picture, error) {
 	state := dr.state
-	state.Program = gl.Program{Vertex: dr.units[glsl.Vertex].Precise().Code, Fragment: dr.units[glsl.Fragment].Precise().Code}
+	state.Program = p
 	if state.Blend = blend; blend == nil {
 		state.Background = nil
 	}
