@@ -174,19 +174,26 @@ func (h *hunter) recallOne(ctx context.Context, path string) (*finding.Finding, 
 	return new(described(*outcome.Fault, path, p, nil)), err
 }
 
-func mergeFindings(dir, other string) error {
-	size := func(path string) (int64, error) {
-		t, err := tape.Open(path)
-		if err != nil {
-			return 0, err
-		}
-		defer t.Close()
-		return t.InputEvents<<32 + int64(t.Ticks), nil
+// supersedes reports whether one tape of a fault should replace another: it has
+// less input, or the fault has been found again in another build.
+func supersedes(theirs, ours string) bool {
+	a, err := tape.Open(theirs)
+	if err != nil {
+		return false
 	}
+	defer a.Close()
+	b, err := tape.Open(ours)
+	if err != nil {
+		return true
+	}
+	defer b.Close()
+	return a.Header.Build != b.Header.Build || cmp.Or(cmp.Compare(a.InputEvents, b.InputEvents), cmp.Compare(a.Ticks, b.Ticks)) < 0
+}
+
+func mergeFindings(dir, other string) error {
 	for _, theirs := range tapesIn(other) {
 		ours := filepath.Join(dir, filepath.Base(theirs))
-		theirSize, damaged := size(theirs)
-		if ourSize, missing := size(ours); damaged != nil || missing == nil && ourSize <= theirSize {
+		if !supersedes(theirs, ours) {
 			continue
 		}
 		for _, ext := range []string{".tape", ".script"} {

@@ -202,6 +202,9 @@ func Merge(ctx context.Context, dir string, others ...string) error {
 		}
 		if theirs.build == ours.build {
 			ours.merge(theirs.corpus)
+			if len(theirs.waiting) < len(ours.waiting) {
+				ours.waiting = theirs.waiting
+			}
 		} else if theirs.build != "" { // it began from ours, and has run those plays with a newer build
 			ours = theirs
 		}

@@ -36,6 +36,10 @@ type Job struct {
 	Args    []string
 	Starts  []play.Play // the user's own
 
+	// Known, if not nil, are the signatures of findings that are not to be looked
+	// for. The folder's own are then not replayed.
+	Known []string
+
 	Seed     uint64
 	Parallel int
 	MaxTicks wire.Tick // of one run, beyond the longest of Starts
@@ -119,6 +123,21 @@ func (h *hunter) update(change func()) {
 
 // Run hunts. The end of ctx is a way to stop, and no error.
 func Run(ctx context.Context, job Job) (*Result, error) {
+	return open(ctx, job, func(h *hunter) error {
+		if err := h.calibrate(ctx); err != nil && ctx.Err() == nil {
+			return err
+		}
+		return errors.Join(h.search(ctx), h.encode().write(h.Folder))
+	})
+}
+
+// Review returns where the hunts of a folder have been, and those of their
+// findings that still fail.
+func Review(ctx context.Context, job Job) (*Result, error) {
+	return open(ctx, job, func(*hunter) error { return nil })
+}
+
+func open(ctx context.Context, job Job, work func(*hunter) error) (*Result, error) {
 	unlock, err := lockFolder(ctx, job.Folder)
 	if err != nil {
 		return nil, err
@@ -129,11 +148,13 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.recall(ctx)
-	if err := h.calibrate(ctx); err != nil && ctx.Err() == nil {
-		return nil, err
+	for _, signature := range job.Known {
+		h.sightings[signature] = &sighting{settled: true}
 	}
-	if err := errors.Join(h.search(ctx), h.encode().write(h.Folder)); err != nil {
+	if job.Known == nil {
+		h.recall(ctx)
+	}
+	if err := work(h); err != nil {
 		return nil, err
 	}
 	return h.result(resumed), nil

@@ -66,6 +66,15 @@ func playOn(random *rand.Rand, v *vocabulary, p play.Play, interest wire.Interes
 	return p.Through(until)
 }
 
+// handOver returns p made ready for the monkey, which begins after the last event.
+func handOver(random *rand.Rand, p play.Play, until wire.Tick) play.Play {
+	pl := &player{Rand: random, now: p.Ticks + 1, freeAt: map[wire.Key]wire.Tick{}}
+	pl.add(0, wire.Event{Kind: wire.Wheel}) // which turns by nothing
+	pl.takeOver(p.Events)
+	p.Events = slices.Concat(p.Events, pl.events)
+	return p.Through(until)
+}
+
 func sortByTick(events []wire.TimedEvent) {
 	slices.SortStableFunc(events, func(a, b wire.TimedEvent) int { return cmp.Compare(a.Tick, b.Tick) })
 }

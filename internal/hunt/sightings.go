@@ -16,10 +16,24 @@ const interestTicks = 30
 type sightings struct {
 	traits    []wire.Traits
 	interests []wire.Interest
+
+	// The input that the game got, which only it knows when the monkey plays.
+	events []wire.TimedEvent
+	tick   wire.Tick
+	codec  wire.EventCodec
+	ofTick []wire.Event
 }
 
 func (s *sightings) take(r wire.Record) error {
 	switch r.Kind {
+	case wire.KindUpdate:
+		var err error
+		s.tick++
+		s.ofTick, err = s.codec.Decode(s.ofTick[:0], r.Payload)
+		for _, e := range s.ofTick {
+			s.events = append(s.events, wire.TimedEvent{Tick: s.tick, Event: e})
+		}
+		return err
 	case wire.KindTraits:
 		traits, err := wire.Unmarshal[wire.Traits](r.Payload)
 		s.traits = append(s.traits, traits)

@@ -20,7 +20,9 @@ import (
 const (
 	freshShare   = 0.03 // from the start, with other random numbers
 	mutatedShare = 0.2
-	longShare    = 0.01
+	// The monkey sees what is drawn, and so finds small buttons sooner.
+	monkeyShare = 0.25
+	longShare   = 0.01
 	// drawnShare of runs call Draw, once it is known to change no state; and
 	// auditedShare of those are run again without, to see that it still does not.
 	drawnShare   = 0.35
@@ -45,6 +47,7 @@ type attempt struct {
 	play.Play
 	from    wire.Tick // up to which it is known ground
 	cell    *cell     // that it plays on from, or nil
+	monkey  *uint64
 	isStart bool
 	noDraw  bool
 	audited bool
@@ -90,6 +93,9 @@ func (h *hunter) step(searching, shrinking context.Context, random *rand.Rand) e
 	} else if err != nil {
 		return err
 	}
+	if a.monkey != nil {
+		a.Events, a.monkey = seen.events, nil
+	}
 	h.update(func() { h.learn(a, outcome, seen, time.Since(began).Seconds()) })
 	if outcome.Fault != nil {
 		return h.settle(shrinking, a.Through(outcome.Ticks), *outcome.Fault)
@@ -108,7 +114,7 @@ func (h *hunter) explore(ctx context.Context, a attempt) (*play.Outcome, *sighti
 	rig, seen := h.Rig, new(sightings)
 	rig.Game, rig.NoDraw = h.Covered, a.noDraw
 	h.update(func() { rig.HangAfter = min(cmp.Or(rig.HangAfter, runner.DefaultHangAfter), play.QuickHang(h.stall)) })
-	outcome, err := rig.Try(ctx, a.Play, &play.Exploration{From: a.from, Receive: seen.take})
+	outcome, err := rig.Try(ctx, a.Play, &play.Exploration{From: a.from, Monkey: a.monkey, Receive: seen.take})
 	if err == nil && outcome.Fault != nil && a.noDraw && !h.isSettled(*outcome.Fault) {
 		// A player's game draws, so only a fault that comes then too counts.
 		rig.NoDraw, seen = false, new(sightings)
@@ -162,7 +168,12 @@ func (h *hunter) next(random *rand.Rand) (a attempt) {
 	if a.Ticks >= until {
 		a.Play = a.Through(max(until-wire.Tick(random.IntN(300)), 0))
 	}
-	a.from, a.Play = min(a.from, a.Ticks), playOn(random, &h.vocabulary, a.Play, from.interest, from.starts, max(until, a.Ticks+1))
+	a.from, until = min(a.from, a.Ticks), max(until, a.Ticks+1)
+	if h.vocabulary.mouse && random.Float64() < monkeyShare {
+		a.Play, a.monkey, a.noDraw = handOver(random, a.Play, until), new(random.Uint64()), false
+	} else {
+		a.Play = playOn(random, &h.vocabulary, a.Play, from.interest, from.starts, until)
+	}
 	return a
 }
 

@@ -41,6 +41,7 @@ type Outcome struct {
 // Exploration asks a trial where it has been.
 type Exploration struct {
 	From    wire.Tick // see wire.TrialConfig
+	Monkey  *uint64   // if not nil, the seed of one that plays on after the last event
 	Receive func(wire.Record) error
 }
 
@@ -64,7 +65,7 @@ func (r Rig) Record(ctx context.Context, p Play, w io.Writer) (*runner.Recording
 func (r Rig) Try(ctx context.Context, p Play, explore *Exploration) (outcome *Outcome, err error) {
 	o, never := r.options(p), &invariants{rig: r, world: p.World}
 	if o.Trial = (&wire.TrialConfig{NoDraw: r.NoDraw}); explore != nil {
-		o.Trial.Explore, o.Trial.From = true, explore.From
+		o.Trial.Explore, o.Trial.From, o.Monkey = true, explore.From, explore.Monkey
 	}
 	if o.Trial.Inspect, err = never.watch(); err != nil {
 		return nil, err
