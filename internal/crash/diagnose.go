@@ -195,6 +195,9 @@ func (d *diagnosis) finish() *Report {
 	r := &d.report
 	r.Crash.Kind, r.Crash.Tick = finding.Crash, finding.Ptr(timeline.Tick(d.Tick))
 	r.blame(d.blamed)
+	if o, ok := d.Code.Index.Around(r.Crash.File, r.Crash.Line); ok {
+		r.Outline = &o
+	}
 	if first := firstPanic(d.blamed); d.signed == nil {
 		if f, ok := (&Goroutine{Stack: first}).Own(); ok && (f.File != r.Crash.File || f.Line != r.Crash.Line) {
 			d.detail("it began as a panic at %s, in %s", f.Place(), f.Function)

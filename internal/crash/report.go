@@ -15,6 +15,9 @@ type Report struct {
 	Crash finding.Finding `json:"-"`
 	// Kin is the signature as far as a bare traceback can tell it.
 	Kin string `json:"-"`
+	// Outline is that of the declaration with the crash in it, by which its line is
+	// found after edits.
+	Outline *wire.Outline `json:"-"`
 
 	Signal     *Signal `json:"signal,omitempty"`
 	Goroutines []Group `json:"goroutines,omitempty"` // the one to blame first

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/wire"
 )
 
 // Stage is one write of a report. A tape's End holds the cause, tick and line,
@@ -28,13 +29,14 @@ var Stages = []Stage{StageGoroutines, StageOutput, StageInputs, StageMemory, Sta
 // stored is a Report as a tape has it; each stage holds some of its fields.
 type stored struct {
 	*Report
-	Kin string `json:"kin,omitempty"`
+	Kin     string        `json:"kin,omitempty"`
+	Outline *wire.Outline `json:"outline,omitempty"`
 }
 
 func (r *Report) part(stage Stage) stored {
 	switch stage {
 	case StageGoroutines:
-		return stored{&Report{Signal: r.Signal, Goroutines: r.Goroutines}, r.Kin}
+		return stored{&Report{Signal: r.Signal, Goroutines: r.Goroutines}, r.Kin, r.Outline}
 	case StageOutput:
 		return stored{Report: &Report{Output: r.Output, Breadcrumbs: r.Breadcrumbs}}
 	case StageInputs:
@@ -73,6 +75,6 @@ func Load(t *tape.Tape, stages ...Stage) (r *Report, missing []Stage, err error)
 			return nil, nil, fmt.Errorf("%s is damaged in its report's %s: %w", t.Name, stage, err)
 		}
 	}
-	all.Report.Kin = all.Kin
+	all.Report.Kin, all.Report.Outline = all.Kin, all.Outline
 	return all.Report, missing, nil
 }

@@ -1,0 +1,168 @@
+// Package triage is the programmer's side of crashes: it reads reports, groups
+// them, and writes them out for people and for other tools.
+package triage
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise/reprise/internal/crash"
+	"github.com/reprise/reprise/internal/script"
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Case is one file that tells of a run.
+type Case struct {
+	Name string
+	// Report is nil if the run did not crash, or the tape was cut before it could say.
+	Report *crash.Report
+	// Header is nil for a traceback in a text file.
+	Header *tape.Header
+	Ticks  wire.Tick
+	Bytes  int64
+	Ended  time.Time
+	Notes  []string
+	// Excerpt is the source around the line of the crash, or nil.
+	Excerpt *Excerpt
+
+	cut bool
+	src *source.Source
+}
+
+// errNoReport is the error of a file that is not meant to be a report.
+var errNoReport = errors.New("is neither a tape nor a text with a Go traceback in it")
+
+// Read reads as much of each file as grouping needs. In a folder it passes over
+// what is no report, and failures has an error for each other file that it cannot read.
+func Read(srcs []*source.Source, module Module) (cases []*Case, failures []error) {
+	var files []*source.Source
+	var named []bool
+	for _, src := range srcs {
+		inside, err := src.Files()
+		if err != nil {
+			failures = append(failures, err)
+		}
+		for _, file := range inside {
+			files, named = append(files, file), append(named, !src.IsDir())
+		}
+	}
+	read, errs := make([]*Case, len(files)), make([]error, len(files))
+	var all errgroup.Group
+	all.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		all.Go(func() error {
+			if read[i] = (&Case{Name: file.Name, src: file}); tape.Is(file.Head()) {
+				errs[i] = read[i].readTape(crash.StageGoroutines)
+			} else {
+				errs[i] = read[i].readText(module)
+			}
+			return nil
+		})
+	}
+	_ = all.Wait() // each error is in errs
+	for i, err := range errs {
+		if err == nil {
+			cases = append(cases, read[i])
+		} else if named[i] || !errors.Is(err, errNoReport) {
+			failures = append(failures, err)
+		}
+	}
+	return cases, failures
+}
+
+func (c *Case) open() (*tape.Tape, error) {
+	if path := c.src.Path(); path != "" {
+		return tape.Open(path)
+	}
+	data, err := c.src.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	return tape.Read(c.Name, bytes.NewReader(data), int64(len(data)))
+}
+
+func (c *Case) readTape(stages ...crash.Stage) error {
+	t, err := c.open()
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	header := t.Header
+	c.Header, c.Ticks, c.Bytes, c.Ended, c.cut, c.Notes = &header, t.Ticks, t.Size, header.Started, t.End == nil, nil
+	if c.cut || t.End.Crash == nil {
+		return nil
+	}
+	c.Ended = c.Ended.Add(time.Duration(t.End.Seconds * float64(time.Second)))
+	var missing []crash.Stage
+	if c.Report, missing, err = crash.Load(t, stages...); len(missing) > 0 {
+		c.Notes = append(c.Notes, fmt.Sprintf("the report is cut short, and lacks its %s", missing))
+	}
+	if t.End.Full {
+		c.Notes = append(c.Notes, fmt.Sprintf("the tape reached its cap at tick %d, so a replay cannot reach the crash", t.Ticks))
+	}
+	return err
+}
+
+// maxText is how much of the end of a log is searched for a traceback.
+const maxText = 32 << 20
+
+func (c *Case) readText(module Module) error {
+	r, err := c.src.OpenText()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	var end bytes.Buffer
+	for err == nil {
+		end.Next(max(end.Len()-maxText, 0))
+		_, err = io.CopyN(&end, r, maxText/8)
+	}
+	if !errors.Is(err, io.EOF) {
+		return err
+	}
+	// A program holds the words of a traceback too.
+	if !bytes.Contains(source.Text(c.src.Head()), []byte{0}) {
+		c.Report = crash.FromText(end.String(), func(name string) bool { return module.read(name) != nil })
+	}
+	if c.Report == nil {
+		return fmt.Errorf("%s %w", c.Name, errNoReport)
+	}
+	return nil
+}
+
+// Complete reads the rest of the report.
+func (c *Case) Complete() error {
+	if c.Header == nil {
+		return nil
+	}
+	return c.readTape(crash.Stages...)
+}
+
+// WithoutCrash says what is known of a case that has no Report.
+func (c *Case) WithoutCrash() string {
+	if !c.cut {
+		return fmt.Sprintf("%s holds no crash: the game ended well, or was asked to, after %s", c.Name, term.Count(c.Ticks, "tick"))
+	}
+	known := fmt.Sprintf("%s is cut short before any report: it holds %s of %s, build %.8s, and does not say how the run ended",
+		c.Name, term.Count(c.Ticks, "tick"), c.Header.Package, c.Header.Build)
+	if t, err := c.open(); err == nil {
+		defer t.Close()
+		last := ""
+		for e, err := range t.Events() {
+			if err == nil {
+				last = "; its last input is " + script.Line(e)
+			}
+		}
+		known += last
+	}
+	return known
+}
