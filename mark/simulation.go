@@ -15,11 +15,11 @@ func Step[Commands any](frame int64, commands Commands, step func(Commands)) {
 	tap.Step(frame, &commands, func() { step(commands) })
 }
 
-// Local leaves the field or package-level variable that pointer points to out of
-// all comparisons, as the tag `reprise:"local"` does: Local(&g.Camera). For a
-// field, that holds in every value of its struct type. Call it before the game
-// loop begins.
-func Local(pointer any) { tap.Local(pointer) }
+// Local leaves fields out of reprise's comparisons, in every value of the struct type
+// that pointer points to, as the tag `reprise:"local"` does: Local(g, "Camera"), or
+// Local((*Unit)(nil), "Selected"). With no fields it leaves out a package-level
+// variable: Local(&cache). Call it before the game loop begins.
+func Local(pointer any, fields ...string) { tap.Local(pointer, fields) }
 
 // Viewpoint says that a field or package-level variable tells who is looking, and
 // which values it has on other peers: Viewpoint(&g.Me, Blue, Red, Spectator), or

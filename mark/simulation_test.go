@@ -20,15 +20,16 @@ func (w *world) step(commands []int) {
 
 func TestAPlainBuildAllocatesNothing(t *testing.T) {
 	var last world
+	commands := []int{1000, 2}
 	allocations := testing.AllocsPerRun(100, func() {
 		w, me := world{frame: last.frame}, 1000
 		mark.Match(7, &w)
-		mark.Local(&me)
+		mark.Local(&w, "sum")
 		mark.Viewpoint(&me, 1000, 2000)
 		mark.Rollback(func() world { return w }, func(saved world) { w = saved })
 		mark.Saves(func() ([]byte, error) { return nil, nil }, func([]byte) error { w.sum = 0; return nil })
 		mark.Loop(&w, func() bool {
-			mark.Step(w.frame+1, []int{me, 2}, w.step)
+			mark.Step(w.frame+1, commands, w.step)
 			mark.Sync("stepped", w.frame, w, "text", 1.5)
 			return w.frame%3 != 0
 		})

@@ -37,6 +37,12 @@ type Config struct {
 	Local []statepath.Path
 	// Save and Load name the game's own methods or functions. Both are set, or neither.
 	Save, Load string
+	// Step names the function that simulates a frame, from the commands in its last
+	// parameter.
+	Step string
+	// Viewpoints has, for each field or variable that tells who is looking, its values
+	// on other peers as Go literals.
+	Viewpoints map[string][]string
 }
 
 // Load reads the file in the first of dirs that has one.
@@ -89,6 +95,9 @@ func (c *Config) setters() map[string]func(value any) error {
 		"frame": func(v any) (err error) { c.Frame, err = path(v); return err },
 		"save":  func(v any) (err error) { c.Save, err = function(v); return err },
 		"load":  func(v any) (err error) { c.Load, err = function(v); return err },
+		"step":  func(v any) (err error) { c.Step, err = function(v); return err },
+
+		"viewpoints": func(v any) (err error) { c.Viewpoints, err = viewpoints(v); return err },
 	}
 }
 
@@ -127,6 +136,9 @@ func (c *Config) validate() error {
 	}
 	if slices.ContainsFunc(c.Local, func(p statepath.Path) bool { return len(p) == 0 }) {
 		return errors.New("local: an empty path is the whole game, which would leave nothing to compare")
+	}
+	if c.Step != "" && c.Frame == nil {
+		return errors.New(`step needs the frame counter too, as in frame = "World.Frame"`)
 	}
 	if (c.Save == "") != (c.Load == "") {
 		return errors.New("save and load come as a pair; name both")

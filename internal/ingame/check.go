@@ -50,7 +50,7 @@ func (c *stateChecker) start(game any) {
 	} else {
 		options.Describe = func(s wire.Struct) { emit(wire.KindStruct, wire.Marshal(s)) }
 	}
-	c.walker, c.agreed = walk.New(roots, options), -1
+	c.walker, c.agreed = walk.New(withoutLocalVariables(roots), options), -1
 	for _, t := range c.excluded {
 		c.walker.Exclude(t)
 	}

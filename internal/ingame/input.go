@@ -39,6 +39,7 @@ func (in *inputSource) next(devices []wire.Event) ([]wire.Event, []byte) {
 		var err error
 		in.events, err = in.codec.Decode(in.events, tape.next.Payload)
 		mustDecode(err)
+		in.events = heldEvents(in.events)
 		applyToPads(in.events)
 		return in.events, nil
 	}

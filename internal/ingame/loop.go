@@ -67,6 +67,7 @@ func BeginLoop(game any) bool {
 	loop.task = t
 	checker.start(game)
 	inspector.start()
+	sim.afterUpdate()
 	release(loopPatience)
 	return true
 }
@@ -192,6 +193,7 @@ func Update(g Game, devices []wire.Event) error {
 	endLap(wire.KindUpdate)
 	loop.finished.Store(int64(loop.tick))
 	inspector.afterUpdate()
+	sim.afterUpdate()
 	checker.afterUpdate()
 	experimentAfterUpdate(g)
 	trial.afterUpdate()

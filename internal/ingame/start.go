@@ -67,6 +67,7 @@ func start() {
 	startClock()
 	startInput()
 	startExperiment()
+	startSimulation()
 	if Replaying() {
 		tape.load()
 	}

@@ -136,6 +136,7 @@ func (w *valueWatcher) check(t *task, line int) {
 
 func (w *valueWatcher) send(change wire.Change, plan *walk.Plan, at unsafe.Pointer) {
 	w.values[change.Path].at, w.values[change.Path].sum = at, change.Sum
+	change.Simulated = sim.serial
 	if change.Tick, change.Phase, change.Between = loop.tick, w.phase, w.between; plan != nil {
 		change.Value = w.shadow.Glimpse(plan, at, glimpseSize)
 	}

@@ -37,6 +37,9 @@ func (b *build) rewriteGame() error {
 	if err != nil {
 		return err
 	}
+	if err := b.markFrames(files); err != nil {
+		return err
+	}
 	polls, names := false, map[string]int{}
 	for p, inPackage := range files {
 		names[p.Name]++

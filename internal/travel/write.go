@@ -35,6 +35,9 @@ type Write struct {
 	// by removing an element before it, rather than writing to the same place.
 	Moved bool `json:"moved,omitempty"`
 
+	// Simulated is as in wire.Change.
+	Simulated wire.Serial `json:"-"`
+
 	betweenTicks bool
 	repointed    bool // the value is a pointer
 }
@@ -174,7 +177,7 @@ func (l *writeLog) writes() (writes []Write) {
 		changes = changes[max(0, len(changes)-keptWrites-1):]
 		var old *timeline.Node
 		for j, c := range changes {
-			w := Write{Path: l.paths[i].String(), Tick: timeline.Tick(c.Tick), During: phaseNames[c.Phase], Goroutine: c.Task, Old: old, Moved: c.Moved, betweenTicks: c.Between}
+			w := Write{Path: l.paths[i].String(), Tick: timeline.Tick(c.Tick), During: phaseNames[c.Phase], Goroutine: c.Task, Old: old, Moved: c.Moved, Simulated: c.Simulated, betweenTicks: c.Between}
 			if c.Value != nil {
 				w.New = l.schema.Keyframe(c.Value).Value()
 				w.repointed = l.schema.Types[c.Value.Roots[0].Type].Form == wire.FormPointer

@@ -118,7 +118,7 @@ func (w *Walker) fields(t reflect.Type) []Field {
 	for i := range t.NumField() {
 		f := t.Field(i)
 		// A Builder points to itself, to notice copies.
-		if f.Name == "_" || f.Tag.Get("reprise") == "local" || t == reflect.TypeFor[strings.Builder]() && f.Name == "addr" {
+		if f.Name == "_" || f.Tag.Get("reprise") == "local" || localFields[fieldOf{t, f.Name}] || t == reflect.TypeFor[strings.Builder]() && f.Name == "addr" {
 			continue
 		}
 		if plan := w.Plan(f.Type); plan.Shape != Skipped {

@@ -46,7 +46,8 @@ type Options struct {
 // beside a writer of that state, and is not safe for concurrent use.
 type Walker struct {
 	roots    []Root
-	rootPlan []Field // Offset indexes roots
+	rootPlan []Field     // Offset indexes roots
+	part     []wire.Path // during HashPart
 	schema   schema
 	excluded map[reflect.Type]bool
 	plans    map[reflect.Type]*Plan
@@ -132,11 +133,15 @@ func (w *Walker) hash(skipBulk bool) Sum {
 	w.seen.reset()
 	w.skipBulk, w.bulkBytes, w.steps = skipBulk, 0, 0
 	defer w.findLocal()()
-	w.Roots(func(f Field, at unsafe.Pointer) {
-		if !w.isLocal(f.Plan, at) {
-			w.values(f.Plan, at, 1)
-		}
-	})
+	if len(w.part) > 0 {
+		w.hashPartRoots()
+	} else {
+		w.Roots(func(f Field, at unsafe.Pointer) {
+			if !w.isLocal(f.Plan, at) {
+				w.values(f.Plan, at, 1)
+			}
+		})
+	}
 	// Breadth first, so that a long list takes no stack.
 	for i := 0; i < len(w.queue); i++ {
 		if o := w.queue[i]; o.count < 0 {

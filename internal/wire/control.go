@@ -57,6 +57,8 @@ type ReplayConfig struct {
 	Timing   *TimingConfig
 	Capture  *CaptureConfig
 	Inspect  *Inspection
+
+	Simulation *SimulationConfig
 }
 
 // Ending says what a replay may expect of the last segment of a tape.

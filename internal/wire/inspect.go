@@ -84,6 +84,8 @@ type Change struct {
 	Stack []Frame
 	// Midway says that the statement is a call that has not yet returned.
 	Midway bool
+	// Simulated is the last simulation of a frame that had ended, if any is reported.
+	Simulated Serial
 }
 
 // Frame is a call in a stack.

@@ -188,11 +188,17 @@ func HandleOf(t reflect.Type) wire.TypeHandle {
 	return wire.TypeHandle(int(uintptr((*iface)(unsafe.Pointer(&t)).data) - uintptr((*iface)(unsafe.Pointer(&origin)).data)))
 }
 
-// Stringer returns a value that a process of this binary reported.
-func Stringer(l wire.Labelled) fmt.Stringer {
+// TypeOf is the reverse of HandleOf.
+func TypeOf(handle wire.TypeHandle) reflect.Type {
 	t := reflect.TypeFor[int]()
 	descriptor := &(*iface)(unsafe.Pointer(&t)).data
-	*descriptor = unsafe.Add(*descriptor, l.Type)
+	*descriptor = unsafe.Add(*descriptor, handle)
+	return t
+}
+
+// Stringer returns a value that a process of this binary reported.
+func Stringer(l wire.Labelled) fmt.Stringer {
+	t := TypeOf(l.Type)
 	v := reflect.New(t)
 	switch at := v.UnsafePointer(); t.Size() {
 	case 1:

@@ -10,7 +10,7 @@ func Step(frame int64, commands any, run func()) { run() }
 func Final(frame int64) {}
 
 // Local is mark.Local.
-func Local(pointer any) {}
+func Local(pointer any, fields []string) {}
 
 // Viewpoint is mark.Viewpoint; values is a slice.
 func Viewpoint(variable, values any) {}
