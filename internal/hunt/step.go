@@ -174,6 +174,7 @@ func (h *hunter) next(random *rand.Rand) (a attempt) {
 	} else {
 		a.Play = playOn(random, &h.vocabulary, a.Play, from.interest, from.starts, until)
 	}
+	a.Play = a.Possible()
 	return a
 }
 

@@ -134,3 +134,25 @@ func Load(path string) (Play, error) {
 	defer t.Close()
 	return FromTape(t)
 }
+
+// Possible returns p less what no hand could do: a press of what is already down,
+// and a release of what is up.
+func (p Play) Possible() Play {
+	var keys [wire.KeyCount]bool
+	var buttons [wire.ButtonCount]bool
+	p.Events = slices.DeleteFunc(slices.Clone(p.Events), func(e wire.TimedEvent) bool {
+		var down *bool
+		switch e.Kind {
+		case wire.KeyDown, wire.KeyUp:
+			down = &keys[e.Code]
+		case wire.ButtonDown, wire.ButtonUp:
+			down = &buttons[e.Code]
+		default:
+			return false
+		}
+		was := *down
+		*down = e.Kind == wire.KeyDown || e.Kind == wire.ButtonDown
+		return *down == was
+	})
+	return p
+}

@@ -46,6 +46,8 @@ type search struct {
 	parallel int
 	better   func(play.Play) // is told of each step forward
 
+	// byHand keeps to input that a hand could give. Only a script gives any other.
+	byHand  bool
 	best    candidate
 	history []candidate // some that were best, worst first
 	longest wire.Tick
@@ -62,6 +64,8 @@ func newSearch(first candidate, o oracle, parallel int, better func(play.Play)) 
 
 // run goes on until no pass helps, or ctx is done.
 func (s *search) run(ctx context.Context) {
+	possible := candidate{Play: s.best.Possible()}
+	s.byHand = len(possible.Events) == len(s.best.Events) || s.try(ctx, possible)
 	s.keepOnlyTheEnd(ctx)
 	for ctx.Err() == nil {
 		before := s.best
@@ -107,12 +111,15 @@ func (s *search) take(ctx context.Context, candidates iter.Seq2[int, candidate])
 		if ctx.Err() != nil {
 			break
 		}
+		if s.byHand {
+			c.Play = c.Possible()
+		}
 		c.Ticks = min(2*s.best.Ticks+slack, s.longest)
 		if len(c.Events) == len(s.best.Events) {
 			c.Ticks = s.best.Ticks // a later crash would be no better
 		}
 		t := &trial{candidate: c, index: index, key: xxh3.Hash128(wire.Marshal(c.Events)), done: make(chan bool, 1)}
-		if s.failed[t.key] {
+		if s.failed[t.key] || slices.ContainsFunc(running, func(other *trial) bool { return other.key == t.key }) {
 			continue
 		}
 		s.trials, running = s.trials+1, append(running, t)

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/reprise/reprise/internal/cli"
+	"github.com/reprise/reprise/internal/term"
+)
+
+const (
+	heartbeatEvery = time.Second
+	// mostAttempts is how many workers may fail at, or be lost to, one piece of work.
+	mostAttempts = 8
+	// longestWork only stands for "no limit", which Temporal does not have.
+	longestWork = 7 * 24 * time.Hour
+)
+
+// activities is the work that a worker does. Temporal knows each by its method's name.
+type activities struct {
+	store *store
+	tell  func(format string, args ...any)
+}
+
+func newWorker(s *settings) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "worker",
+		Short: "Do the fleet's work until interrupted",
+		Long: `Do the fleet's work until interrupted. A worker needs neither Go nor the game's
+source. It runs the binaries that it is sent, so trust all who can reach its queue
+and write to its store.`,
+		Args: cobra.NoArgs,
+	}
+	var jobs int
+	cli.AddJobsFlag(cmd.Flags(), &jobs)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c, err := s.connect(cmd.Context(), cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		defer c.Close()
+		fatal := make(chan error, 1)
+		w := worker.New(c.Client, s.queue, worker.Options{
+			MaxConcurrentActivityExecutionSize: jobs, MaxHeartbeatThrottleInterval: heartbeatEvery,
+			DeadlockDetectionTimeout: time.Minute, // the games take every core
+			OnFatalError:             func(err error) { fatal <- err },
+		})
+		a := &activities{c.store, func(format string, args ...any) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "reprise-fleet: %s\n", term.Safe(fmt.Sprintf(format, args...)))
+		}}
+		w.RegisterWorkflowWithOptions(verifyWorkflow, workflow.RegisterOptions{Name: verifyName})
+		w.RegisterWorkflowWithOptions(huntWorkflow, workflow.RegisterOptions{Name: huntName})
+		w.RegisterActivity(a)
+		if err := w.Start(); err != nil {
+			return err
+		}
+		defer w.Stop()
+		a.tell("working for %s at %s, %s at a time", s.queue, s.address, term.Count(jobs, "game"))
+		select {
+		case <-cmd.Context().Done():
+			return nil
+		case err := <-fatal:
+			return err
+		}
+	}
+	return cmd
+}
+
+// beat tells the server that this worker lives, until stop is called. It is also
+// how the worker learns that the work has been cancelled.
+func beat(ctx context.Context) (stop func()) {
+	beating, cancel := context.WithCancel(ctx)
+	var done sync.WaitGroup
+	done.Go(func() {
+		for beats := time.Tick(heartbeatEvery); ; {
+			select {
+			case <-beating.Done():
+				return
+			case <-beats:
+				activity.RecordHeartbeat(ctx)
+			}
+		}
+	})
+	return func() {
+		cancel()
+		done.Wait()
+	}
+}
+
+// retrying returns a context whose activities go to another worker when theirs
+// has been silent for lostAfter.
+func retrying(ctx workflow.Context, lostAfter time.Duration) workflow.Context {
+	return workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		StartToCloseTimeout: longestWork, HeartbeatTimeout: lostAfter,
+		RetryPolicy: &temporal.RetryPolicy{InitialInterval: time.Second / 4, MaximumInterval: 10 * time.Second, MaximumAttempts: mostAttempts},
+	})
+}
