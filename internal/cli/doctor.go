@@ -15,7 +15,6 @@ import (
 	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
-	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/gl"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/xvfb"
@@ -42,7 +41,7 @@ func needs() []need {
 		{Name: "display", For: "windows; headless commands need none", look: lookForDisplay, Remedy: "use a desktop, or xvfb-run"},
 		{Name: "Xvfb", For: "--frames, --gif and the viewer's pictures, where there is no display", look: program("Xvfb"), Remedy: xvfb.Install},
 		{Name: "C compiler", For: "Ebitengine 2.8 and 2.9, and --race", look: program("cc"), Remedy: "apt install gcc libgl1-mesa-dev xorg-dev libasound2-dev pkg-config"},
-		{Name: "OpenGL", For: "the shader debugger", look: shader.Renderer, Remedy: gl.Install},
+		{Name: "OpenGL", For: "the shader debugger", look: lookForOpenGL, Remedy: gl.Install},
 		{Name: "0 A.D.", For: "replay and check of a commands.txt", look: lookForZeroAD, Remedy: "apt install 0ad"},
 	}
 }
