@@ -143,7 +143,7 @@ func (p *program) drawMutations(f *flows) (found []Hazard) {
 			break
 		}
 		for _, w := range p.effects[root.ID] {
-			if !w.Own || !w.Node.isState() || w.Manner == fillsLazily {
+			if !w.Own || w.Guessed || !w.Node.isState() || w.Manner == fillsLazily {
 				continue
 			}
 			if end := f.follow([]taint{{at: w.Node}}, false); end.feeds.Kind != nowhere {

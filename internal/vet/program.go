@@ -7,10 +7,14 @@ type program struct {
 	functions map[funcID]*function
 	// targets has what each dynamic call may reach.
 	targets map[funcID][]funcID
+	// vague are the calls of function values with more than fewTargets.
+	vague map[funcID]bool
 	// update and draw are the functions that those callbacks reach.
 	update, draw reach
 	effects      map[funcID][]write
 }
+
+const fewTargets = 3
 
 // reach is a set of functions, each with the call by which it was first reached.
 type reach struct {
@@ -25,7 +29,7 @@ type step struct {
 }
 
 func link(summaries []*summary, updates, draws []funcID) *program {
-	p := &program{functions: map[funcID]*function{}, targets: map[funcID][]funcID{}, effects: map[funcID][]write{}}
+	p := &program{vague: map[funcID]bool{}, functions: map[funcID]*function{}, targets: map[funcID][]funcID{}, effects: map[funcID][]write{}}
 	var values []funcValue
 	withMethod := map[string][]methodSet{}
 	for _, s := range summaries {
@@ -43,6 +47,7 @@ func link(summaries []*summary, updates, draws []funcID) *program {
 		for _, d := range s.Dynamic {
 			if p.targets[d.ID] == nil {
 				p.targets[d.ID] = d.resolve(values, withMethod[d.Method])
+				p.vague[d.ID] = d.Method == "" && len(p.targets[d.ID]) > fewTargets
 			}
 		}
 	}
@@ -106,12 +111,13 @@ func (p *program) reachFrom(roots []funcID) reach {
 
 // effectKey is what tells writes apart, for those who call a function.
 type effectKey struct {
-	holder holder
-	node   node
-	manner manner
-	value  string
-	slots  paramSet
-	own    bool
+	holder  holder
+	node    node
+	manner  manner
+	value   string
+	slots   paramSet
+	own     bool
+	guessed bool
 }
 
 // gatherEffects finds what each function writes, with all that it calls.
@@ -124,7 +130,7 @@ func (p *program) gatherEffects() {
 				known[fn.ID] = map[effectKey]bool{}
 			}
 			for _, w := range p.writesOf(&fn.Body, false) {
-				if key := (effectKey{w.Holder, w.Node, w.Manner, w.Value, w.Slots, w.Own}); w.Until != fn.ID && !known[fn.ID][key] {
+				if key := (effectKey{w.Holder, w.Node, w.Manner, w.Value, w.Slots, w.Own, w.Guessed}); w.Until != fn.ID && !known[fn.ID][key] {
 					known[fn.ID][key], p.effects[fn.ID], changed = true, append(p.effects[fn.ID], w), true
 				}
 			}
@@ -146,6 +152,7 @@ func (p *program) writesOf(r *region, withCallbacks bool) []write {
 			}
 			for _, w := range p.effects[callee.ID] {
 				if w = w.seenFrom(c, args); w.Holder != private {
+					w.Guessed = w.Guessed || p.vague[c.Callee]
 					writes = append(writes, w)
 				}
 			}

@@ -152,6 +152,8 @@ type write struct {
 	Value  string
 	At     token.Position
 	Own    bool // At is in the user's code, and not silenced for draw-mutation
+	// Guessed says that it lies behind a call of a function value that could be any of many.
+	Guessed bool
 }
 
 type call struct {
