@@ -190,6 +190,7 @@ const (
 	opRun16                // at most 16 bytes, with 16 readable
 	opRun32                // likewise
 	opRun64                // likewise
+	opRun128               // more than 64 bytes, and at most 128
 	opRun8                 // exactly 8 bytes
 	opRun1                 // exactly 1 byte
 	opInt32                // an int on a 32-bit machine, hashed as on a 64-bit one
@@ -230,6 +231,8 @@ func (p *Plan) compile() {
 			p.ops[i].code = opRun32
 		case o.n <= 64 && room >= 64:
 			p.ops[i].code = opRun64
+		case o.n > 64 && o.n <= 128:
+			p.ops[i].code = opRun128
 		}
 	}
 }

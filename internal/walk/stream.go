@@ -106,12 +106,14 @@ func (s *stream) write(b []byte) {
 func (s *stream) blocks(b []byte) {
 	s.total += uint64(len(b))
 	l0, l1, l2, l3 := s.lanes[0], s.lanes[1], s.lanes[2], s.lanes[3]
-	word := binary.LittleEndian.Uint64
-	for ; len(b) >= blockSize; b = b[blockSize:] {
-		l0 = fold(word(b)^k0, word(b[8:])^l0)
-		l1 = fold(word(b[16:])^k0, word(b[24:])^l1)
-		l2 = fold(word(b[32:])^k0, word(b[40:])^l2)
-		l3 = fold(word(b[48:])^k0, word(b[56:])^l3)
+	// Like the rest of the stream, this takes the machine to be little-endian.
+	first := unsafe.Pointer(unsafe.SliceData(b))
+	for at := 0; at+blockSize <= len(b); at += blockSize {
+		words := (*[blockSize / 8]uint64)(unsafe.Add(first, at))
+		l0 = fold(words[0]^k0, words[1]^l0)
+		l1 = fold(words[2]^k0, words[3]^l1)
+		l2 = fold(words[4]^k0, words[5]^l2)
+		l3 = fold(words[6]^k0, words[7]^l3)
 	}
 	s.lanes = [4]uint64{l0, l1, l2, l3}
 }

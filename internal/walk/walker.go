@@ -143,12 +143,20 @@ func (w *Walker) hash(skipBulk bool) Sum {
 		})
 	}
 	// Breadth first, so that a long list takes no stack.
-	for i := 0; i < len(w.queue); i++ {
-		if o := w.queue[i]; o.count < 0 {
+	for i := 0; i < len(w.queue); {
+		o, next := &w.queue[i], i+1
+		switch {
+		case o.count < 0:
 			w.hashEntries(o.plan, o.at)
-		} else {
+		case o.count > 1 || o.plan.holed:
 			w.values(o.plan, o.at, o.count)
+		default:
+			for next < len(w.queue) && w.queue[next].plan == o.plan && w.queue[next].count == 1 {
+				next++
+			}
+			w.run(o.plan.ops, unsafe.Pointer(&o.at), unsafe.Sizeof(*o), next-i, true)
 		}
+		i = next
 	}
 	sum := Sum{Quick: w.out.sum()}
 	sum.QuickCost = time.Duration(w.out.total/8) + time.Duration(2*w.steps+20*len(w.queue))
@@ -171,50 +179,14 @@ func (w *Walker) values(p *Plan, first unsafe.Pointer, count int) {
 }
 
 func (w *Walker) wholeValues(p *Plan, first unsafe.Pointer, count int) {
-	out := &w.out
-	if p.dense {
-		out.write(unsafe.Slice((*byte)(first), uintptr(count)*p.size))
-		return
+	switch {
+	case p.dense:
+		w.out.write(unsafe.Slice((*byte)(first), uintptr(count)*p.size))
+	case count > 1 && p.Shape == Pointer && p.Elem().Shape != Skipped:
+		w.pointers(p.elem, unsafe.Slice((*unsafe.Pointer)(first), count))
+	default:
+		w.run(p.ops, first, p.size, count, false)
 	}
-	ops := p.ops
-	w.steps += count * len(ops)
-	for i := range uintptr(count) {
-		value := unsafe.Add(first, i*p.size)
-		for j := range ops {
-			o := &ops[j]
-			at, end, n := unsafe.Add(value, o.offset), out.end(), o.n
-			switch o.code {
-			case opRun1:
-				*(*byte)(end) = *(*byte)(at)
-			case opRun8:
-				*(*uint64)(end) = *(*uint64)(at)
-			case opRun16:
-				*(*[16]byte)(end) = *(*[16]byte)(at)
-			case opRun32:
-				move32(end, at)
-			case opRun64:
-				move32(end, at)
-				move32(unsafe.Add(end, 32), unsafe.Add(at, 32))
-			case opRun:
-				out.write(unsafe.Slice((*byte)(at), n))
-				continue
-			case opInt32:
-				*(*int64)(end), n = int64(*(*int32)(at)), 8
-			case opUint32:
-				*(*uint64)(end), n = uint64(*(*uint32)(at)), 8
-			case opValue:
-				w.value(o.plan, at)
-				continue
-			}
-			out.advance(n)
-		}
-	}
-}
-
-// move32 goes in halves, which the compiler moves inline even if they might overlap.
-func move32(to, from unsafe.Pointer) {
-	*(*[16]byte)(to) = *(*[16]byte)(from)
-	*(*[16]byte)(unsafe.Add(to, 16)) = *(*[16]byte)(unsafe.Add(from, 16))
 }
 
 // value hashes one value that is not a run of memory.
