@@ -19,7 +19,7 @@ import (
 
 const (
 	// ringPatience is the longest that the supervisor sleeps between looks at the ring.
-	ringPatience = 50 * time.Millisecond
+	ringPatience = 100 * time.Millisecond
 	// A terminal sends Ctrl-C to the game too, so it is passed on only if the
 	// game is still there after a moment; a game that ignores it is killed.
 	interruptAfter = 300 * time.Millisecond

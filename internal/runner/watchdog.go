@@ -23,7 +23,7 @@ type Limits struct {
 }
 
 const (
-	watchEvery       = 50 * time.Millisecond
+	watchEvery       = 200 * time.Millisecond
 	watchMemoryEvery = 10 * time.Millisecond
 	// answerPatience is how long a game may take to answer a request, and
 	// dumpPatience how long to print its goroutines when it has not.
@@ -61,6 +61,9 @@ type watchdog struct {
 func (w *watchdog) run() {
 	w.HangAfter = cmp.Or(w.HangAfter, DefaultHangAfter)
 	every := watchEvery
+	if w.HangAfter > 0 {
+		every = min(every, max(w.HangAfter/20, watchMemoryEvery))
+	}
 	if w.MaxMemory > 0 {
 		every = watchMemoryEvery
 	}
