@@ -31,7 +31,7 @@ func watchMemory() {
 	over := link.Box.Request.Load() == wire.RequestMemory
 	if !over && runtime.RepriseHeap() > max(limit, collectAt) {
 		goruntime.GC()
-		over, collectAt = runtime.RepriseHeap() > limit, runtime.RepriseHeap()+limit/8
+		over, collectAt = runtime.RepriseHeap() > limit, runtime.RepriseHeap()+limit/32
 	}
 	if over {
 		die(wire.LastWords{Occasion: wire.OnMemory, Allocations: biggestAllocations()})

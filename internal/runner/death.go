@@ -20,8 +20,10 @@ func (p *Process) evidence(end tape.End) crash.Evidence {
 		OverMemory: w.overMemory, Parallel: p.parallel.Load(),
 		Memory: crash.Memory{Heap: int64(box.Heap.Load()), PeakResident: w.peakResident, Limit: w.MaxMemory},
 	}
-	// A game that was left to hang may yet die of something else.
-	if w.hung && (!w.Patient || e.Traceback == "" && (e.Words == nil || e.Words.Occasion == wire.OnStall)) {
+	// A game that was left to hang may have gone on since, and ended in its own way.
+	wentOn := p.Link.Progress.Callbacks.Load() != w.callbacks || e.Traceback != "" || e.Words != nil && e.Words.Occasion != wire.OnStall ||
+		w.hasEnded() && end.Status == 0 && end.Signal == ""
+	if w.hung && !(w.Patient && wentOn) {
 		e.Stalled = w.HangAfter
 	}
 	return e

@@ -32,7 +32,7 @@ const (
 // attachments the output, the last frame and the tape.
 func (c *Case) Envelope(version string) ([]byte, error) {
 	event := c.event(version)
-	payload, err := json.Marshal(event)
+	payload, err := marshalEvent(event)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func (c *Case) Envelope(version string) ([]byte, error) {
 	sum := sha256.Sum256(payload)
 	sum[6], sum[8] = sum[6]&0x0f|0x40, sum[8]&0x3f|0x80 // as in a version 4 UUID
 	event.EventID = sentry.EventID(hex.EncodeToString(sum[:16]))
-	if payload, err = json.Marshal(event); err != nil {
+	if payload, err = marshalEvent(event); err != nil {
 		return nil, err
 	}
 	envelope := fmt.Appendf(nil, "{\"event_id\":%q}\n", event.EventID)
@@ -68,6 +68,23 @@ func (c *Case) Envelope(version string) ([]byte, error) {
 		add("attachment", "application/octet-stream", c.src.Base(), data)
 	}
 	return envelope, nil
+}
+
+// values is a list as Sentry's schema has it. The library writes bare lists, which
+// Sentry takes but its schema does not.
+type values[T any] struct {
+	Values []T `json:"values"`
+}
+
+func marshalEvent(event *sentry.Event) ([]byte, error) {
+	type fields sentry.Event
+	return json.Marshal(struct {
+		*fields
+		User        *sentry.User               `json:"user,omitempty"` // always left out
+		Exception   values[sentry.Exception]   `json:"exception"`
+		Threads     values[sentry.Thread]      `json:"threads,omitzero"`
+		Breadcrumbs values[*sentry.Breadcrumb] `json:"breadcrumbs,omitzero"`
+	}{(*fields)(event), nil, values[sentry.Exception]{event.Exception}, values[sentry.Thread]{event.Threads}, values[*sentry.Breadcrumb]{event.Breadcrumbs}})
 }
 
 func (c *Case) event(version string) *sentry.Event {
