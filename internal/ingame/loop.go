@@ -184,6 +184,7 @@ func Update(g Game, devices []wire.Event) error {
 	loop.task.leave()
 
 	pumpRelays()
+	breakAtTick()
 	err := g.Update()
 	if err != nil {
 		LastLook()

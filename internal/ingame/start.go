@@ -48,6 +48,7 @@ func start() {
 	if link, err = openLink(where); err != nil {
 		GiveUp("cannot reach the recorder: " + err.Error())
 	}
+	awaitFeeder()
 	tape.in = wire.NewRecordReader(link.ToGame.Reader(time.Millisecond, nil))
 	first, err := tape.in.Next()
 	if err == nil {

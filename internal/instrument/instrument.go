@@ -34,6 +34,8 @@ type Target struct {
 	Cover bool
 	// Probes lets a replay tell which statement changed a value.
 	Probes bool
+	// Unoptimised keeps every variable of the game's own module readable in a debugger.
+	Unoptimised bool
 	// Symbols keeps what a debugger needs, which takes longer to link.
 	Symbols bool
 	Flags   []string // more flags for go build
@@ -112,7 +114,7 @@ func (b *build) describe() (err error) {
 
 func (b *build) compile(ctx context.Context) error {
 	env := b.tool.env
-	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Symbols, b.Flags, b.Env, env}))
+	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Unoptimised, b.Symbols, b.Flags, b.Env, env}))
 	dir, err := cache.Dir("games", key)
 	if err != nil {
 		return err
@@ -137,6 +139,9 @@ func (b *build) compile(ctx context.Context) error {
 		ldflags = "-s -w " + ldflags
 	}
 	args := append([]string{"build", "-overlay", overlayFile, "-o", out, "-trimpath=false", "-buildvcs=false", "-ldflags", ldflags}, b.selection()...)
+	if b.Unoptimised {
+		args = append(args, "-gcflags="+b.game.Module+"/...=-N -l")
+	}
 	if _, err := b.tool.run(ctx, append(append(args, b.Flags...), b.packages.main.ImportPath)...); err != nil {
 		return b.blame(err)
 	}

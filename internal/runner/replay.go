@@ -61,9 +61,7 @@ func Replay(ctx context.Context, game *instrument.Game, t *tape.Tape, o ReplayOp
 	if o.Records == nil {
 		o.Records = t.Records()
 	}
-	if t.Header.Arch == "amd64" && !t.Header.FMA {
-		o.Env = append(o.Env, "GODEBUG="+os.Getenv("GODEBUG")+",cpu.fma=off") // math.Exp and others take the recorded path
-	}
+	o.Env = append(o.Env, recordedCPU(t)...)
 	o.Limits = replayLimits(o.Limits, t.End)
 	config := configFor(game, t, o)
 	running, stop := context.WithCancelCause(ctx)
@@ -97,6 +95,14 @@ func Replay(ctx context.Context, game *instrument.Game, t *tape.Tape, o ReplayOp
 	progress := &p.Link.Progress
 	outcome.Ticks, outcome.Checked, outcome.Invented = wire.Tick(progress.Tick.Load()), progress.Checked.Load(), progress.Invented.Load()
 	return outcome, err
+}
+
+// recordedCPU returns the environment in which math.Exp and others take the recorded path.
+func recordedCPU(t *tape.Tape) []string {
+	if t.Header.Arch == "amd64" && !t.Header.FMA {
+		return []string{"GODEBUG=" + os.Getenv("GODEBUG") + ",cpu.fma=off"}
+	}
+	return nil
 }
 
 func configFor(game *instrument.Game, t *tape.Tape, o ReplayOptions) wire.Config {

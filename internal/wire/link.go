@@ -19,6 +19,7 @@ type Link struct {
 	FromGame Ring
 	ToGame   Ring
 	Box      BlackBox
+	Debug    Debugging // last, as it outlasts a game
 }
 
 // LinkAt returns the Link that lies in memory, which is LinkSize long and was
