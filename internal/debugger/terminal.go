@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"os"
 	"os/signal"
 	"path/filepath"
 	"syscall"
@@ -16,6 +17,7 @@ import (
 	"github.com/go-delve/delve/service/rpc2"
 
 	"github.com/reprise/reprise/internal/cache"
+	"github.com/reprise/reprise/internal/term"
 )
 
 // tickScript adds the command tick. A script is the only way to add one to delve's
@@ -43,11 +45,14 @@ func Terminal(ctx context.Context, o Options) error {
 	if err != nil {
 		o.Say("delve's settings were not read: %v", err)
 	}
-	term := terminal.New(terminalClient{s.client, s}, settings, false)
-	term.InitFile = initFile
+	if !term.IsTerminal(os.Stdout) || os.Getenv("NO_COLOR") != "" {
+		_ = os.Setenv("TERM", "dumb") // by which delve decides on colour; the name is valid
+	}
+	prompt := terminal.New(terminalClient{s.client, s}, settings, false)
+	prompt.InitFile = initFile
 	left := make(chan error, 1)
 	go func() {
-		_, err := term.Run()
+		_, err := prompt.Run()
 		left <- err
 	}()
 	// Ctrl-C ends ctx, but is now the terminal's, which stops the game with it.
@@ -56,7 +61,7 @@ func Terminal(ctx context.Context, o Options) error {
 	select {
 	case err = <-left:
 	case <-told.Done():
-		term.Close()
+		prompt.Close()
 	}
 	return err
 }
