@@ -49,6 +49,8 @@ type format struct {
 
 	replay func(ctx context.Context, src *source.Source, opts replayOptions) error
 	check  func(ctx context.Context, src *source.Source, opts checkOptions) error
+	// checkGame is given what names no file that any format recognises.
+	checkGame func(ctx context.Context, game string, opts checkOptions) error
 }
 
 // inputs opens the files of one command.
@@ -98,16 +100,19 @@ func (in *inputs) with(names []string, use func(*format, []*source.Source) error
 		}
 		first, srcs = f, append(srcs, src)
 	}
-	var err error
-	in.cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if owner := in.owners[flag.Name]; owner != nil && owner != first {
-			err = fmt.Errorf("--%s is for %s, not for %s", flag.Name, owner.name, first.name)
-		}
-	})
-	if err != nil {
+	if err := in.refuseForeignFlags(first); err != nil {
 		return err
 	}
 	return use(first, srcs)
+}
+
+func (in *inputs) refuseForeignFlags(f *format) (err error) {
+	in.cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if owner := in.owners[flag.Name]; owner != nil && owner != f {
+			err = fmt.Errorf("--%s is for %s, not for %s", flag.Name, owner.name, f.name)
+		}
+	})
+	return err
 }
 
 func (in *inputs) recognise(src *source.Source) (*format, error) {

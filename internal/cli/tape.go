@@ -20,6 +20,7 @@ type tapes struct {
 	out *output
 	gameFlags
 	replayFlags tapeReplayFlags
+	checkFlags  tapeCheckFlags
 	diffFlags   tapeDiffFlags
 }
 
@@ -32,6 +33,8 @@ func tapeFormat(out *output) *format {
 		info:      f.info,
 		dump:      f.dump,
 		replay:    f.replay,
+		check:     f.check,
+		checkGame: f.checkGame,
 		timeline:  f.timeline,
 		diff:      f.diff,
 	}
@@ -43,6 +46,9 @@ func (f *tapes) addFlags(command string, flags *pflag.FlagSet) {
 	}
 	if command == "diff" {
 		f.diffFlags.add(flags)
+	}
+	if command == "check" {
+		f.checkFlags.add(flags)
 	}
 	if command == "replay" {
 		f.replayFlags.add(flags)

@@ -53,6 +53,7 @@ func (b *build) rewriteGame() error {
 		if b.Probes {
 			b.addProbes(p, files[p])
 		}
+		b.addRewritten(p)
 		var variables []string
 		for _, f := range files[p] {
 			b.game.Sources[f.name] = f.src
@@ -94,7 +95,9 @@ func (b *build) readGame() (map[*goPackage][]*gameFile, error) {
 			f.name, _ = b.game.Roots.Resolve(filepath.ToSlash(f.path))
 			files[p] = append(files[p], f)
 			all.Go(func() (err error) {
-				if f.src, err = os.ReadFile(f.path); err != nil {
+				if f.src = b.Rewrite.Files[f.name]; f.src != nil {
+					f.edits = []edit{{}} // so that it joins the overlay
+				} else if f.src, err = os.ReadFile(f.path); err != nil {
 					return err
 				}
 				if syntax, err := outline.Parse(token.NewFileSet(), f.path, f.src, parser.ParseComments); err == nil {

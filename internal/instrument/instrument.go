@@ -36,6 +36,8 @@ type Target struct {
 	Probes bool
 	// Unoptimised keeps every variable of the game's own module readable in a debugger.
 	Unoptimised bool
+	// Rewrite, if it has a name, changes the game's own source.
+	Rewrite Rewrite
 	// Symbols keeps what a debugger needs, which takes longer to link.
 	Symbols bool
 	Flags   []string // more flags for go build
@@ -64,6 +66,8 @@ type Game struct {
 	Sources map[string][]byte
 	// Config is the game's reprise.toml.
 	Config config.Config
+
+	made *build
 	// Packed is set for a binary from reprise build, which has no Sources.
 	Packed *Packed
 }
@@ -75,6 +79,8 @@ type build struct {
 	packages *packageSet
 	overlay  overlay
 	game     *Game
+	// overlayFile names the overlay for the go command, once it has been written.
+	overlayFile string
 }
 
 // Build builds the target, or finds it built.
@@ -114,7 +120,7 @@ func (b *build) describe() (err error) {
 
 func (b *build) compile(ctx context.Context) error {
 	env := b.tool.env
-	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Unoptimised, b.Symbols, b.Flags, b.Env, env}))
+	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Unoptimised, b.Rewrite.Name, b.Symbols, b.Flags, b.Env, env}))
 	dir, err := cache.Dir("games", key)
 	if err != nil {
 		return err
@@ -129,6 +135,7 @@ func (b *build) compile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	b.overlayFile, b.game.made = overlayFile, b
 	// The go command skips linking when this file is up to date.
 	out := filepath.Join(dir, "game")
 	if _, err := os.Stat(out); err != nil && b.Slow != nil {
@@ -142,6 +149,7 @@ func (b *build) compile(ctx context.Context) error {
 	if b.Unoptimised {
 		args = append(args, "-gcflags="+b.game.Module+"/...=-N -l")
 	}
+	args = append(args, b.rewriteFlags()...)
 	if _, err := b.tool.run(ctx, append(append(args, b.Flags...), b.packages.main.ImportPath)...); err != nil {
 		return b.blame(err)
 	}

@@ -48,6 +48,7 @@ func (p *goPackage) files() []string { return slices.Concat(p.GoFiles, p.CgoFile
 
 type goModule struct {
 	Path, Version, Dir string
+	GoVersion          string
 	Main               bool
 	Replace            *goModule
 

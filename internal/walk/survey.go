@@ -329,23 +329,24 @@ func (s *Surveyor) add(value uint64, c *cursor) uint64 {
 	return 0
 }
 
-// mark adds something that is not a value of its own, and so is never tracked.
+// mark adds whether a pointer is nil, as 0 or 1, or the hash of a dynamic type. That is
+// no value of its own, and so is never tracked.
 func (s *Surveyor) mark(value uint64, c *cursor, text func() string) uint64 {
+	if s.listing {
+		s.list(&cursor{slot: c.slot, place: Mix(c.place, min(value, 2)/2), path: c.path, tracked: c.tracked}, wire.Leaf{Value: strconv.Quote(text())})
+	}
 	if c.tracked {
 		return 0
-	}
-	if s.listing {
-		s.list(&cursor{slot: c.slot, place: Mix(c.place, value), path: c.path}, wire.Leaf{Value: strconv.Quote(text())})
 	}
 	return s.add(value, c)
 }
 
 func (s *Surveyor) count(n int, c *cursor) uint64 {
-	if c.tracked {
-		return 0
-	}
 	if s.listing {
 		s.list(c, wire.Leaf{Value: strconv.Itoa(n), IsCount: true})
+	}
+	if c.tracked {
+		return 0
 	}
 	return s.add(uint64(n), c)
 }

@@ -11,23 +11,6 @@ import (
 // Float is a number whose products a processor may fuse with a sum.
 type Float interface{ ~float32 | ~float64 }
 
-// Scope stands for a function. Those that the compiler would inline share 0.
-type Scope uint32
-
-// Origin says what an operand of a sum is in the source, and so which products
-// the compiler could know it for.
-type Origin uint8
-
-// The origins.
-const (
-	// Rounded is a constant, a conversion, or the result of another operator.
-	Rounded Origin = iota
-	// Held is a product, a local variable or the result of a call.
-	Held
-	// Loaded is a field or an element, which is known only just after it was stored.
-	Loaded
-)
-
 // The compiler fuses a product with a sum even across statements and inlined
 // calls. So recent products that had to be rounded are remembered, and a sum knows
 // one again by its value.
@@ -39,18 +22,20 @@ var (
 
 type product struct {
 	a, b, rounded float64
-	scope         Scope
+	scope         wire.FuncID
 	offset        uint32 // in its file
 	round         uint32
 }
 
 func fusing() bool { return ingame.Varying(wire.VaryFloat) == wire.FusedFloats && hook.Recorded() }
 
-// Enter begins a function that is not inlined, to which no product is passed.
-func Enter(scope Scope) {
+// Forget begins and ends a function that is not inlined, and so passes no product in
+// or out. With 0 it forgets those of all functions.
+func Forget(scope wire.FuncID) {
 	if fusing() {
+		round++
 		for i := range recent {
-			if recent[i].scope == scope || recent[i].scope == 0 {
+			if scope == 0 || recent[i].scope == scope || recent[i].scope == 0 {
 				recent[i] = product{}
 			}
 		}
@@ -65,7 +50,7 @@ func Round() {
 }
 
 // Mul is a * b.
-func Mul[T Float](scope Scope, offset uint32, a, b T) T {
+func Mul[T Float](scope wire.FuncID, offset uint32, a, b T) T {
 	p := T(a * b)
 	if fusing() && math.FMA(float64(a), float64(b), -float64(p)) != 0 {
 		recent[next], next = product{float64(a), float64(b), float64(p), scope, offset, round}, (next+1)%len(recent)
@@ -87,9 +72,9 @@ func Convert[T Float](x T) T {
 
 // Sum describes an addition or a subtraction: where it ends, and its operands.
 type Sum struct {
-	Scope  Scope
+	Scope  wire.FuncID
 	Offset uint32
-	A, B   Origin
+	A, B   wire.Operand
 }
 
 // Add is a + b.
@@ -120,14 +105,14 @@ func AddTo[T Float](s Sum, a *T, b T) { *a = Add(s, *a, b) }
 func SubTo[T Float](s Sum, a *T, b T) { *a = Sub(s, *a, b) }
 
 // MulTo is *a *= b.
-func MulTo[T Float](scope Scope, offset uint32, a *T, b T) { *a = Mul(scope, offset, *a, b) }
+func MulTo[T Float](scope wire.FuncID, offset uint32, a *T, b T) { *a = Mul(scope, offset, *a, b) }
 
 // productOf returns the product that x is, or is the negation of.
-func (s Sum) productOf(x float64, origin Origin) (p *product, sign float64) {
-	for age := 1; age <= len(recent) && origin != Rounded && x != 0; age++ {
+func (s Sum) productOf(x float64, origin wire.Operand) (p *product, sign float64) {
+	for age := 1; age <= len(recent) && origin != wire.RoundedOperand && x != 0; age++ {
 		switch p := &recent[(next-age+len(recent))%len(recent)]; {
 		case math.Abs(p.rounded) != math.Abs(x):
-		case origin == Loaded && p.round != round:
+		case origin == wire.LoadedOperand && p.round != round:
 		case p.scope != 0 && s.Scope != 0 && (p.scope != s.Scope || p.offset > s.Offset):
 		default:
 			return p, p.rounded / x
@@ -151,3 +136,12 @@ func Approximate(x float64) float64 {
 
 // Approximate2 is Approximate for Sincos.
 func Approximate2(x, y float64) (float64, float64) { return Approximate(x), Approximate(y) }
+
+// Pow calls pow, which is math.Pow. That only multiplies for a whole exponent, and takes
+// a root for a half.
+func Pow(pow func(x, y float64) float64, x, y float64) float64 {
+	if y == math.Trunc(y) || math.Abs(y) == 0.5 {
+		return pow(x, y)
+	}
+	return Approximate(pow(x, y))
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/reprise/reprise/internal/desync"
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/term"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// tapeCheckFlags say what check varies in a Go game.
+type tapeCheckFlags struct {
+	vary, require []string
+	rejoin        string
+}
+
+func (c *tapeCheckFlags) add(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&c.vary, "vary", nil, "vary only these `kinds`, such as map-order,float-arch (default: all)")
+	flags.StringSliceVar(&c.require, "require", nil, "exit 2 if one of these `kinds` cannot be checked")
+	flags.StringVar(&c.rejoin, "rejoin-at", "", "save and load once, after this `tick`; or after \"every\" tick, however slow that is")
+}
+
+func (c *tapeCheckFlags) options() (o desync.Options, required []finding.Kind, err error) {
+	if o.Kinds, err = desync.ParseKinds(c.vary); err != nil {
+		return o, nil, fmt.Errorf("--vary: %w", err)
+	}
+	if required, err = desync.ParseKinds(c.require); err != nil {
+		return o, nil, fmt.Errorf("--require: %w", err)
+	}
+	switch tick, err := strconv.ParseInt(c.rejoin, 10, 64); {
+	case c.rejoin == "":
+	case strings.EqualFold(c.rejoin, "every"):
+		o.RejoinAt = desync.EveryTick
+	case err != nil || tick < 1:
+		return o, nil, fmt.Errorf(`--rejoin-at takes a tick from 1 on, or "every", but got %q`, c.rejoin)
+	default:
+		o.RejoinAt = wire.Tick(tick)
+	}
+	if c.rejoin != "" {
+		required = append(required, finding.UnsavedState)
+	}
+	if len(o.Kinds) > 0 {
+		o.Kinds = append(o.Kinds, required...)
+	}
+	return o, required, nil
+}
+
+func (f *tapes) check(ctx context.Context, src *source.Source, opts checkOptions) error {
+	t, err := openTape(src)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	return f.runCheck(ctx, wire.Tick(opts.ticks), func(ctx context.Context, adjust func(*instrument.Target)) (*instrument.Game, error) {
+		return f.buildFor(ctx, t, adjust)
+	}, func(*instrument.Game) (*tape.Tape, error) { return t, nil })
+}
+
+func (f *tapes) checkGame(ctx context.Context, name string, opts checkOptions) error {
+	play, err := opts.play.config(true)
+	if err != nil {
+		return err
+	}
+	target := f.target(name)
+	switch {
+	case f.game != "":
+		return fmt.Errorf("--game says which game plays a tape, and %s is a game itself", name)
+	case f.rev != "":
+		if target, err = instrument.AtRevision(ctx, target, f.rev); err != nil {
+			return err
+		}
+	}
+	return f.runCheck(ctx, 0, builder(target), func(game *instrument.Game) (*tape.Tape, error) { return desync.Play(ctx, game, play, opts.args) })
+}
+
+// builder returns what builds a target in several ways.
+func builder(target instrument.Target) desync.Builder {
+	return func(ctx context.Context, adjust func(*instrument.Target)) (*instrument.Game, error) {
+		adjusted := target
+		adjust(&adjusted)
+		return instrument.Build(ctx, adjusted)
+	}
+}
+
+func (f *tapes) runCheck(ctx context.Context, ticks wire.Tick, build desync.Builder, play func(*instrument.Game) (*tape.Tape, error)) error {
+	options, required, err := f.checkFlags.options()
+	if err != nil {
+		return err
+	}
+	game, err := build(ctx, func(*instrument.Target) {})
+	if err != nil {
+		return err
+	}
+	t, err := play(game)
+	if err != nil {
+		return err
+	}
+	options.Ticks, options.Build = ticks, build
+	if term.IsTerminal(f.out.stderr) {
+		options.Finished = func(_ finding.Kind, done, all int) {
+			fmt.Fprintf(f.out.stderr, "\rreprise: %d of %d kinds checked\x1b[K", done, all)
+			if done == all {
+				fmt.Fprint(f.out.stderr, "\r\x1b[K")
+			}
+		}
+	}
+	result, err := desync.Check(ctx, game, t, options)
+	if err != nil {
+		return err
+	}
+	if err := f.out.verdict(f.out.stdout, result, nil); err != nil {
+		return err
+	}
+	if !f.out.json {
+		writeCheckSummary(f.out.stdout, result)
+	}
+	if i := slices.IndexFunc(result.NotRun, func(n finding.NotRun) bool { return slices.Contains(required, n.Kind) }); i >= 0 {
+		return fmt.Errorf("%s is required, and could not be checked: %s", result.NotRun[i].Kind, result.NotRun[i].Reason)
+	}
+	return nil
+}
+
+func writeCheckSummary(w io.Writer, r *desync.Result) {
+	verdict := term.Paint(w, term.Green, "no desync found")
+	if len(r.Findings) > 0 {
+		verdict = term.Paint(w, term.Red, term.Count(len(r.Findings), "finding"))
+	}
+	fmt.Fprintf(w, "%s in %s, over %s\n", verdict, term.Count(r.Ticks, "tick"), term.Count(r.Runs, "run"))
+	r.WriteCoverage(w)
+}

@@ -1,0 +1,310 @@
+package desync
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// mostCauses bounds the findings of one kind.
+const mostCauses = 16
+
+// search looks for the causes of one kind.
+type search struct {
+	*session
+	variation *variation
+	outcome
+	causes []*cause
+	// spared are spots that no further way is to vary.
+	spared []wire.Spot
+
+	way way // that is being tried
+	// known has what the last run with the most spots varied has taught.
+	known wire.Scope
+	// harmless has the slots that differed in runs in which Update computed the same.
+	harmless []wire.StateSlot
+
+	mu      sync.Mutex
+	reached []wire.Reached
+}
+
+// outcome is what a search adds to the Result.
+type outcome struct {
+	finding.Report
+	coverage *Coverage
+}
+
+// cause is a least set of spots whose variation, with all others held, makes Update
+// compute something else.
+type cause struct {
+	spots []wire.Spot
+	way   way
+	*difference
+	learnt lessons
+	// details are added to the finding.
+	details []string
+}
+
+func (s *search) varies() wire.Variation { return wire.Variation(s.variation.kind) }
+
+func (s *search) noteReached(t *trace) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(t.reached) > len(s.reached) {
+		s.reached = t.reached
+	}
+}
+
+func (s *session) investigate(ctx context.Context, v *variation) outcome {
+	search := &search{session: s, variation: v}
+	if err := search.conduct(ctx); err != nil {
+		search.couldNot(err.Error())
+	}
+	return search.outcome
+}
+
+func (s *search) couldNot(reason string) {
+	if n := (finding.NotRun{Kind: s.variation.kind, Reason: reason}); !slices.Contains(s.NotRun, n) {
+		s.NotRun = append(s.NotRun, n)
+	}
+}
+
+func (s *search) conduct(ctx context.Context) error {
+	v := s.variation
+	ways, err := v.ways(ctx, s)
+	if err != nil {
+		return err
+	}
+	for i := range ways {
+		ways[i].Vary, ways[i].game = s.varies(), cmp.Or(ways[i].game, s.game)
+	}
+	find := v.find
+	if find == nil {
+		find = findAll
+	}
+	if err := find(ctx, s, ways); err != nil {
+		return err
+	}
+	s.coverage = s.cover()
+	if len(s.harmless) > 0 && len(s.causes) == 0 {
+		s.Notes = append(s.Notes, finding.Finding{Kind: v.kind, Message: fmt.Sprintf("%s changes %s, from which Update computed nothing", v.kind, slotNames(s.harmless))})
+	}
+	return s.report(ctx)
+}
+
+// findAll tries each way in turn. It fails only if none can be made.
+func findAll(ctx context.Context, s *search, ways []way) error {
+	var refused []error
+	for _, w := range ways {
+		if err := s.findBy(ctx, w); isNotRun(err) {
+			refused = append(refused, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	if len(refused) == len(ways) && len(ways) > 0 {
+		return refused[0]
+	}
+	if len(refused) > 0 {
+		s.Notes = append(s.Notes, finding.Finding{Kind: s.variation.kind, Message: fmt.Sprintf("%s was not tried in every way: %v", s.variation.kind, refused[0])})
+	}
+	return nil
+}
+
+// experiment returns the present way, with some spots varied or all but those.
+func (s *search) experiment(spots []wire.Spot, except bool) wire.Experiment {
+	e := s.way.Experiment
+	if e.Scope = s.known; s.variation.choose != nil {
+		s.variation.choose(s, &e, spots, except)
+	} else {
+		e.Spots, e.Except = spots, except
+	}
+	return e
+}
+
+// blamed returns the spots of all causes but one, which may be nil.
+func (s *search) blamed(but *cause) (spots []wire.Spot) {
+	for _, c := range s.causes {
+		if c != but {
+			spots = append(spots, c.spots...)
+		}
+	}
+	return spots
+}
+
+func (s *search) begin(w way) {
+	s.way, s.known = w, s.scope
+	s.known.GameOnly = w.Scope.GameOnly
+}
+
+// findBy varies all spots in one way, and takes out one cause after another until the
+// rest make no difference.
+func (s *search) findBy(ctx context.Context, w way) error {
+	excused := slices.Clone(s.spared)
+	before := len(s.causes)
+	for s.begin(w); len(s.causes) < mostCauses; {
+		d, learnt, err := s.judge(ctx, s.experiment(append(s.blamed(nil), excused...), true), s.Ticks)
+		if err != nil {
+			return err
+		}
+		if s.known = learnt.scope; d == nil {
+			s.harmless = append(s.harmless, slices.Concat(s.known.Tracked[len(s.scope.Tracked):], s.known.Ignored[len(s.scope.Ignored):])...)
+			return s.dropSideEffects(ctx, before, excused)
+		}
+		if d.trace == nil {
+			return notRun("could not tell: " + d.unsure)
+		}
+		c, err := s.isolate(ctx, d, append(s.blamed(nil), excused...))
+		switch {
+		case err != nil:
+			return err
+		case s.variation.excuses != nil && s.variation.excuses(s, c):
+			excused = append(excused, c.spots...)
+		case c.unsure != "":
+			s.couldNot(fmt.Sprintf("could not tell%s: when %s, %s", about(c.spots), w.doing, c.unsure))
+			excused = append(excused, c.spots...)
+		case len(c.spots) > 0 || len(s.causes) == 0:
+			s.causes = append(s.causes, c)
+		}
+		if len(c.spots) == 0 || len(excused) > 4*mostCauses {
+			return nil
+		}
+	}
+	if before < mostCauses {
+		s.Notes = append(s.Notes, finding.Finding{Kind: s.variation.kind, Message: fmt.Sprintf("the search for %s ended at %d causes; there may be more", s.variation.kind, mostCauses)})
+	}
+	return nil
+}
+
+func about(spots []wire.Spot) string {
+	if len(spots) == 0 {
+		return ""
+	}
+	return " for " + spotName(spots[0])
+}
+
+// dropSideEffects takes back a cause that differs only when it is varied without its
+// neighbours, such as a cache that is lost while its flag is kept.
+func (s *search) dropSideEffects(ctx context.Context, from int, excused []wire.Spot) error {
+	for i := from; i < len(s.causes) && len(s.causes)-from > 1 && s.way.ownControl; i++ {
+		d, _, err := s.judge(ctx, s.experiment(append(s.blamed(s.causes[i]), excused...), true), s.Ticks)
+		if err != nil {
+			return err
+		}
+		if d == nil {
+			s.causes = slices.Delete(s.causes, i, i+1)
+			i--
+		}
+	}
+	return nil
+}
+
+// isolate finds the least set of spots that brings a difference as early as d, and
+// proves it by a run of its own. If there is none, the cause has no spots.
+func (s *search) isolate(ctx context.Context, d *difference, taken []wire.Spot) (*cause, error) {
+	suspects := d.trace.spots(s.varies(), d.tick)
+	if s.variation.suspects != nil {
+		suspects = s.variation.suspects(s, d)
+	}
+	suspects = slices.DeleteFunc(suspects, func(spot wire.Spot) bool { return slices.Contains(taken, spot) })
+	to := max(d.tick, 1)
+	only := func(spots []wire.Spot) wire.Experiment {
+		e := s.experiment(spots, false)
+		e.Scope.Dense = min(d.varied.Scope.Dense, to)
+		return e
+	}
+	least, err := bisect(nil, suspects, func(spots []wire.Spot) (bool, error) {
+		d, _, err := s.judge(ctx, only(spots), to)
+		return d != nil, err
+	})
+	if err != nil || len(least) == 0 {
+		return &cause{way: s.way, difference: d}, err
+	}
+	// The proof starts from nothing learnt, so that it shows what these spots alone do.
+	proof := only(least)
+	proof.Scope.Tracked, proof.Scope.Ignored = s.scope.Tracked, s.scope.Ignored
+	proved, learnt, err := s.judge(ctx, proof, to)
+	if proved == nil && err == nil {
+		proved, learnt, err = s.judge(ctx, only(least), to)
+	}
+	if proved == nil || proved.trace == nil {
+		return &cause{way: s.way, difference: d}, err
+	}
+	return &cause{spots: least, way: s.way, difference: proved, learnt: learnt}, err
+}
+
+// bisect returns a least set of suspects that differs together with those in with,
+// given that all of them do. One spot among n takes 2 log n runs, two at a time.
+func bisect[T any](with, suspects []T, differs func([]T) (bool, error)) ([]T, error) {
+	if len(suspects) <= 1 {
+		return suspects, nil
+	}
+	halves := [2][]T{suspects[:len(suspects)/2], suspects[len(suspects)/2:]}
+	var enough [2]bool
+	var both errgroup.Group
+	for i, half := range halves {
+		both.Go(func() (err error) {
+			enough[i], err = differs(slices.Concat(with, half))
+			return err
+		})
+	}
+	if err := both.Wait(); err != nil {
+		return nil, err
+	}
+	if i := slices.Index(enough[:], true); i >= 0 {
+		return bisect(with, halves[i], differs)
+	}
+	left, err := bisect(slices.Concat(with, halves[1]), halves[0], differs)
+	if err != nil {
+		return nil, err
+	}
+	right, err := bisect(slices.Concat(with, left), halves[1], differs)
+	return slices.Concat(left, right), err
+}
+
+// slotName spells a slot as a programmer would: sim.Unit.pos.X.
+func slotName(slot wire.StateSlot) string {
+	owner, fields := splitSlot(slot)
+	name, _, _ := strings.Cut(owner, "[")
+	if strings.HasPrefix(owner, "struct") {
+		name = ""
+	}
+	return cmp.Or(strings.Trim(name[strings.LastIndexByte(name, '/')+1:]+"."+strings.Join(fields, "."), "."), "the game value")
+}
+
+// splitSlot returns the type or variable of a slot, and its chain of fields.
+func splitSlot(slot wire.StateSlot) (owner string, fields []string) {
+	space := strings.LastIndexByte(string(slot), ' ')
+	if space < 0 {
+		return string(slot), nil
+	}
+	return string(slot[:space]), strings.FieldsFunc(string(slot[space+1:]), func(r rune) bool { return r == '.' })
+}
+
+func slotNames(slots []wire.StateSlot) string {
+	const shown = 6
+	var names []string
+	for _, slot := range slots {
+		names = append(names, slotName(slot))
+	}
+	slices.Sort(names)
+	if names = slices.Compact(names); len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}
+
+func spotName(spot wire.Spot) string {
+	if spot.File == "" {
+		return slotName(wire.StateSlot(spot.Name))
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s:%d %s", spot.File, spot.Line, spot.Name))
+}

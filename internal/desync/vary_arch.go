@@ -1,0 +1,58 @@
+package desync
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// Both variations run a build in which the game's arithmetic calls package arith, so
+// that each line can be switched without building again.
+func init() {
+	register(&variation{
+		kind: finding.FloatArch, rank: 70, subject: "how this expression is rounded: arm64 and others fuse a multiplication and an addition into one step",
+		remedy: "round the product yourself, as in x += float64(a*b), which forbids fusing",
+		ways: arithmeticWays(
+			how(wire.FusedFloats, "it is fused"),
+			how(wire.RoundedUp, "its result is one bit larger"), how(wire.RoundedDown, "its result is one bit smaller"),
+		),
+		blame: func(_ context.Context, _ *search, c *cause, f *finding.Finding) error {
+			if c.way.Way != wire.FusedFloats {
+				f.Message = "the simulation depends on the last bit of this function of package math, which differs between processors"
+				f.Remedy = "use a table or integer arithmetic; of package math only Sqrt, Mod and the exact functions, such as Floor and Abs, are the same everywhere"
+			}
+			return nil
+		},
+	})
+	register(&variation{
+		kind: finding.IntWidth, rank: 80, subject: "the width of int: this overflows where it has 32 bits",
+		remedy: "compute it in int64, or in int32 if it is meant to wrap",
+		ways:   arithmeticWays(how(wire.NarrowInts, "int has 32 bits")),
+	})
+}
+
+func arithmeticWays(ways ...way) func(context.Context, *search) ([]way, error) {
+	return func(_ context.Context, s *search) (built []way, err error) {
+		game, err := s.arithmetics()
+		for _, w := range ways {
+			w.game = game
+			built = append(built, w)
+		}
+		return built, err
+	}
+}
+
+func (s *session) buildArithmetic(ctx context.Context) (*instrument.Game, error) {
+	program, err := s.program()
+	if err != nil {
+		return nil, err
+	}
+	game, err := s.Build(ctx, func(t *instrument.Target) { t.Rewrite = rewriteArithmetic(program, s.game.Sources) })
+	if err != nil {
+		return nil, fmt.Errorf("with its arithmetic made switchable, %w", err)
+	}
+	return game, nil
+}

@@ -1,0 +1,148 @@
+package desync
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/travel"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// The spots of this variation are the slots that Draw and Layout write. One is held
+// by taking back what the extra call wrote to it.
+func init() {
+	register(&variation{
+		kind: finding.DrawMutation, rank: 50, subject: "this write, which follows the display and not the tick",
+		remedy: "make this change in Update; let Draw write only what Update never reads",
+		ways: func(_ context.Context, s *search) ([]way, error) {
+			ways := []way{
+				how(wire.TwoDraws, "Draw is called twice a tick"), how(wire.NoDraws, "Draw is not called"),
+				how(wire.LargeWindow, "the window is larger"), how(wire.SmallWindow, "the window is smaller"),
+			}
+			if len(s.control.spots(wire.VaryDraw, s.Ticks)) > 0 {
+				ways = append(ways, how(wire.AskedWindow, "the window is larger"))
+			}
+			return ways, nil
+		},
+		choose: chooseDrawn,
+		suspects: func(s *search, d *difference) []wire.Spot {
+			if s.way.Way == wire.AskedWindow {
+				return d.trace.spots(wire.VaryDraw, d.tick)
+			}
+			return drawnSpots(s)
+		},
+		excuses: isKnockOn,
+		blame:   blameDrawn,
+	})
+}
+
+func drawnSpots(s *search) (spots []wire.Spot) {
+	for _, slot := range s.known.Tracked {
+		spots = append(spots, wire.Spot{Name: string(slot)})
+	}
+	return spots
+}
+
+func chooseDrawn(s *search, e *wire.Experiment, spots []wire.Spot, except bool) {
+	if e.Way == wire.AskedWindow {
+		e.Spots, e.Except = spots, except
+		return
+	}
+	// With no Draw it is the varied slots that are undone, and otherwise the held ones.
+	if e.Way == wire.NoDraws {
+		if except && len(spots) == 0 {
+			return
+		}
+		e.Way, except = wire.UndoneDraws, !except
+		if !except && len(s.known.Tracked) == len(s.scope.Tracked) {
+			for _, slot := range s.harmless { // as the ways before this one found them
+				s.known.Tracked = append(slices.Clip(s.known.Tracked), slot)
+			}
+			e.Scope = s.known
+		}
+	}
+	if !except {
+		spots = slices.DeleteFunc(drawnSpots(s), func(spot wire.Spot) bool { return slices.Contains(spots, spot) })
+	}
+	for _, spot := range spots {
+		e.Undo = append(e.Undo, wire.StateSlot(spot.Name))
+	}
+}
+
+// isKnockOn excuses a slot that matters only through what else Draw then writes, such
+// as a flag that says that something has been done once.
+func isKnockOn(s *search, c *cause) bool {
+	if c.varied.Way != wire.UndoneDraws || len(c.spots) != 1 {
+		return false
+	}
+	for slot := range c.learnt.since {
+		if slices.Contains(s.blamed(nil), wire.Spot{Name: string(slot)}) {
+			return true
+		}
+	}
+	return false
+}
+
+func blameDrawn(ctx context.Context, s *search, c *cause, f *finding.Finding) error {
+	isWindow := c.way.Way != wire.TwoDraws && c.way.Way != wire.NoDraws
+	if isWindow {
+		f.Message, f.Remedy = "the simulation depends on the size of the window, which is taken here", "give the simulation a size of its own, the same on all peers"
+	}
+	switch {
+	case c.way.Way == wire.AskedWindow:
+		return nil
+	case len(c.spots) == 0:
+		s.placeAtMethod(f, map[bool]string{false: "Draw", true: "Layout"}[isWindow])
+		return nil
+	}
+	slot := wire.StateSlot(c.spots[0].Name)
+	tick, ok := c.learnt.since[slot]
+	if !ok {
+		tick = max(c.tick, 1)
+	}
+	paths, err := s.pathsOfSlot(ctx, c, slot, tick)
+	if err != nil {
+		return err
+	}
+	for _, t := range []trial{s.controlFor(c.varied.Experiment, tick), c.varied} {
+		writes, err := s.writes(ctx, t, tick, paths)
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(writes, func(w travel.Write) bool { return w.During != "Update" }); i >= 0 {
+			placeAt(f, writes[i])
+			f.Details = append(f.Details, fmt.Sprintf("%s writes %s, first after tick %d", writes[i].During, writes[i].Path, writes[i].Tick))
+			return nil
+		}
+	}
+	f.Confirmed = new(false)
+	f.Details = append(f.Details, "it comes through "+slotName(slot)+", but the statement that writes that was not found")
+	s.placeAtField(f, slot)
+	return nil
+}
+
+// placeAtMethod puts a finding at a method of the type that has Layout.
+func (s *session) placeAtMethod(f *finding.Finding, name string) {
+	program, err := s.program()
+	if err != nil {
+		return
+	}
+	for t := range namedTypes(program) {
+		if method := methodNamed(t, name); method != nil && methodNamed(t, "Layout") != nil {
+			at := spotAt(program, method.Pos())
+			f.File, f.Line = at.File, at.Line
+		}
+	}
+}
+
+func (s *session) placeAtField(f *finding.Finding, slot wire.StateSlot) {
+	if program, err := s.program(); err == nil {
+		if chain := fieldsOf(program, slot); len(chain) > 0 {
+			if at, own := s.declaredAt(program, chain[len(chain)-1]); own {
+				f.File, f.Line = at.File, at.Line
+			}
+		}
+	}
+}

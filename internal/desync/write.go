@@ -1,0 +1,59 @@
+package desync
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/statepath"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/travel"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// watchedPaths is how many of a slot's values are watched for a write.
+const watchedPaths = 3
+
+// writes returns those that a trial makes to some paths, from the end of the Update
+// before a tick to the end of its own. Each has a line.
+func (s *search) writes(ctx context.Context, t trial, tick wire.Tick, paths []string) ([]travel.Write, error) {
+	var parsed []statepath.Path
+	for _, text := range paths {
+		if path, err := statepath.Parse(text); err == nil {
+			if _, _, many := path.Cut(); many { // a key that is a pointer has no name
+				path, _, _ = path.Cut()
+			}
+			parsed = append(parsed, path)
+		}
+	}
+	game, err := s.probed()
+	if err != nil || len(parsed) == 0 {
+		return nil, err
+	}
+	t.to, t.Expect = tick, nil
+	s.runs.Add(1)
+	writes, _, err := travel.Run{Game: game, Tape: s.tape, Options: s.options(t)}.Writes(ctx, timeline.Tick(tick-1), timeline.Tick(tick), parsed...)
+	return slices.DeleteFunc(writes, func(w travel.Write) bool { return w.File == "" }), err
+}
+
+// pathsOfSlot returns where a slot differs in a cause's runs, just before the Update
+// of a tick. If only its arrangement does, that is the slot's own first place.
+func (s *search) pathsOfSlot(ctx context.Context, c *cause, slot wire.StateSlot, tick wire.Tick) (paths []string, err error) {
+	varied := c.varied
+	varied.Scope.Tracked, varied.Scope.Ignored = nil, nil
+	a, b, err := s.details(ctx, s.controlFor(varied.Experiment, tick), varied, wire.DetailRequest{Tick: tick, Leaves: true})
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range differingLeaves(a, b) {
+		if p.leaf().Slot == slot && len(paths) < watchedPaths {
+			paths = append(paths, p.leaf().Path)
+		}
+	}
+	if i := slices.IndexFunc(a.Leaves, func(l wire.Leaf) bool { return l.Slot == slot }); i >= 0 && len(paths) == 0 {
+		paths = append(paths, a.Leaves[i].Path)
+	}
+	return paths, nil
+}
+
+func placeAt(f *finding.Finding, w travel.Write) { f.File, f.Line, f.Stack = w.File, w.Line, w.Stack }
