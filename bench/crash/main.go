@@ -38,27 +38,31 @@ func run(reprise, dir string) error {
 	if said, err := exec.Command(reprise, "build", "--strip", "--symbols", filepath.Join(dir, "symbols"), "-o", binary, "./bench/crash/testdata/probe").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, said)
 	}
-	var plain, supervised, reported []time.Duration
+	var plain, plainCPU, supervised, supervisedCPU, reported []time.Duration
 	for i := range 100 {
 		for _, off := range []string{"1", ""} {
 			cmd := exec.Command(binary, strconv.Itoa(i%3))
-			cmd.Env = []string{"REPRISE_DIR=" + tapes, "REPRISE_OFF=" + off}
+			cmd.Env = []string{"REPRISE_DIR=" + tapes, "REPRISE_OFF=" + off, "HOME=" + dir}
 			began := time.Now()
 			said, _ := cmd.Output() // it crashes
 			ended := time.Now()
-			ns, err := strconv.ParseInt(strings.TrimSpace(string(said)), 10, 64)
-			if err != nil {
+			var ns int64
+			var cpu time.Duration
+			if _, err := fmt.Sscan(string(said), &ns, &cpu); err != nil {
 				return fmt.Errorf("the game said %q", said)
 			}
 			if inMain := time.Unix(0, ns); off != "" {
-				plain = append(plain, inMain.Sub(began))
+				plain, plainCPU = append(plain, inMain.Sub(began)), append(plainCPU, cpu)
 			} else {
-				supervised, reported = append(supervised, inMain.Sub(began)), append(reported, ended.Sub(inMain))
+				supervised, supervisedCPU = append(supervised, inMain.Sub(began)), append(supervisedCPU, cpu)
+				reported = append(reported, ended.Sub(inMain))
 			}
 		}
 	}
 	show("to main, unsupervised", plain)
 	show("to main, supervised", supervised)
+	show("CPU to main, unsupervised", plainCPU)
+	show("CPU to main, supervised", supervisedCPU)
 	show("from the death to the supervisor's end", reported)
 	return group(reprise, tapes)
 }

@@ -31,6 +31,10 @@ func becomeSupervisor() error {
 	if err != nil {
 		return err
 	}
+	env := append([]string{wire.GameEnv + "=" + path}, syscall.Environ()...)
+	if info, err := os.Stat(trailer.CachedSupervisor()); err == nil && info.Size() == trailer.Supervisor {
+		_ = syscall.Exec(trailer.CachedSupervisor(), os.Args, env) // the folder may forbid programs
+	}
 	call, ok := memfdCreate[goruntime.GOARCH]
 	if !ok {
 		return syscall.ENOSYS
@@ -49,5 +53,5 @@ func becomeSupervisor() error {
 			return io.ErrUnexpectedEOF
 		}
 	}
-	return syscall.Exec("/proc/self/fd/"+strconv.Itoa(int(fd)), os.Args, append([]string{wire.GameEnv + "=" + path}, syscall.Environ()...))
+	return syscall.Exec("/proc/self/fd/"+strconv.Itoa(int(fd)), os.Args, env)
 }

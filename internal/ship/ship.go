@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/crash/symbols"
 	"github.com/reprise/reprise/internal/instrument"
@@ -53,7 +55,7 @@ func Write(ctx context.Context, game *instrument.Game, o Options) error {
 		return err
 	}
 	pack := func(program []byte) []byte {
-		trailer := wire.Trailer{Game: int64(len(program)), Supervisor: int64(len(supervisor)), Manifest: int64(len(manifest))}
+		trailer := wire.Trailer{Game: int64(len(program)), Supervisor: int64(len(supervisor)), Manifest: int64(len(manifest)), SupervisorID: xxh3.Hash(supervisor)}
 		return trailer.Append(slices.Concat(program, supervisor, manifest))
 	}
 	if o.Symbols != "" {

@@ -91,5 +91,6 @@ func supervise(binary string) (status int, err error) {
 		screen.Announce(os.Stderr, screen.FactsOf(recording.Report, game.Package, game.ID, run.path))
 	}
 	folder.prune(run.path)
+	cacheSupervisor(binary)
 	return exitStatus(recording.End), nil
 }

@@ -3,6 +3,8 @@ package wire
 import (
 	"encoding/binary"
 	"io"
+	"os"
+	"strconv"
 )
 
 // The environment of a binary for testers.
@@ -16,14 +18,27 @@ const (
 const trailerMagic = "\x00reprise build\x00\x01"
 
 // Trailer ends a binary for testers: the game, which runs as it is, followed by
-// the supervisor's program and a manifest. It holds their sizes.
-type Trailer struct{ Game, Supervisor, Manifest int64 }
+// the supervisor's program and a manifest.
+type Trailer struct {
+	Game, Supervisor, Manifest int64  // their sizes
+	SupervisorID               uint64 // stands for its content
+}
 
-const trailerSize = int64(3*8 + len(trailerMagic))
+// CachedSupervisor returns where a copy of the supervisor is kept, or "". Copying
+// it out of the binary anew would be half of what supervising adds to start-up.
+func (t Trailer) CachedSupervisor() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return dir + "/reprise/supervisors/" + strconv.FormatUint(t.SupervisorID, 16)
+}
+
+const trailerSize = int64(4*8 + len(trailerMagic))
 
 // Append appends the trailer.
 func (t Trailer) Append(b []byte) []byte {
-	for _, size := range [...]int64{t.Game, t.Supervisor, t.Manifest} {
+	for _, size := range [...]int64{t.Game, t.Supervisor, t.Manifest, int64(t.SupervisorID)} {
 		b = binary.LittleEndian.AppendUint64(b, uint64(size))
 	}
 	return append(b, trailerMagic...)
@@ -32,10 +47,10 @@ func (t Trailer) Append(b []byte) []byte {
 // ReadTrailer reports false for a file that has none.
 func ReadTrailer(file io.ReaderAt, size int64) (Trailer, bool) {
 	var b [trailerSize]byte
-	if n, _ := file.ReadAt(b[:], size-trailerSize); n < len(b) || string(b[3*8:]) != trailerMagic {
+	if n, _ := file.ReadAt(b[:], size-trailerSize); n < len(b) || string(b[4*8:]) != trailerMagic {
 		return Trailer{}, false
 	}
 	word := func(i int) int64 { return int64(min(binary.LittleEndian.Uint64(b[8*i:]), uint64(size))) }
-	t := Trailer{word(0), word(1), word(2)}
+	t := Trailer{word(0), word(1), word(2), binary.LittleEndian.Uint64(b[3*8:])}
 	return t, t.Game+t.Supervisor+t.Manifest+trailerSize == size
 }

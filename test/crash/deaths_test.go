@@ -271,3 +271,15 @@ func TestAfterEditsACrashIsTheSameAnotherOrGone(t *testing.T) {
 		t.Errorf("got %+v, want the two at one line together, and the one at another apart", groups)
 	}
 }
+
+func TestATapeAtItsCapStillGetsItsReport(t *testing.T) {
+	t.Parallel()
+	file, err := os.Create(filepath.Join(t.TempDir(), "a.tape"))
+	must(t, err)
+	defer file.Close()
+	s := deaths(t)
+	_, err = runner.Record(t.Context(), s.game, file, runner.RecordOptions{Args: []string{"panic"}, Headless: true, MaxBytes: 1})
+	must(t, err)
+	s.Run(t, "crash", file.Name()).Want(t, 0, "panic at tick 20", "reached its cap")
+	s.Run(t, "replay", "--game", s.binary, file.Name()).Want(t, 2, "reached its cap")
+}

@@ -29,10 +29,10 @@ func crashCommand(args ...string) gametest.Result {
 func TestAReportHoldsWhatLedUpToTheCrash(t *testing.T) {
 	t.Parallel()
 	s, scripts := deaths(t), gametest.Shell{Dir: t.TempDir()}
-	scripts.Write(t, "play.txt", "17 down Space\n30 end\n")
+	scripts.Write(t, "play.txt", "17 press Space\n30 end\n")
 	file, _ := s.record(t, "goroutine", "--script", filepath.Join(scripts.Dir, "play.txt"))
 	s.Run(t, "crash", file).Want(t, 0, `panic("the loader broke")`, "and 2 more: select (no cases) at deaths.go",
-		"the last words", "20 tick 20 begins", "17 down Space", "Go heap", s.game.ID, s.game.Go, "Linux", "GPU")
+		"the last words", "20 tick 20 begins", "17 press Space", "Go heap", s.game.ID, s.game.Go, "Linux", "GPU")
 }
 
 func TestAReportOfTheFirstFormatStillOpens(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"debug/elf"
 	"image"
 	"image/png"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,6 +62,7 @@ func readQR(img image.Image) string {
 // qrOnDisplay waits until the display shows a QR code.
 func qrOnDisplay(t *testing.T, display string) string {
 	t.Helper()
+	xgb.Logger.SetOutput(io.Discard)
 	x, err := xgb.NewConnDisplay(strings.TrimPrefix(display, "DISPLAY="))
 	must(t, err)
 	defer x.Close()
@@ -157,6 +159,26 @@ func TestTheWrongSymbolsAreRefused(t *testing.T) {
 	s.Run(t, "crash", "--symbols", store.Dir, file).Want(t, 2, "build id "+s.game.ID, other)
 	store.Write(t, s.game.ID+"/game", "another build under this one's name")
 	s.Run(t, "crash", "--symbols", store.Dir, file).Want(t, 2, "refused", "build id "+s.game.ID)
+}
+
+func TestASecondRunStartsFromTheCachedSupervisor(t *testing.T) {
+	t.Parallel()
+	first, home := atTesters(t, "slow-start")
+	must(t, first.Run())
+	cached := oneFile(t, filepath.Join(home, ".cache/reprise/supervisors/*"))
+	second := exec.CommandContext(t.Context(), first.Path, "slow-start")
+	second.Env = first.Env
+	stdin, err := second.StdinPipe()
+	must(t, err)
+	out, err := second.StdoutPipe()
+	must(t, err)
+	must(t, second.Start())
+	await(t, bufio.NewReader(out), "loading")
+	if program, err := os.Readlink("/proc/" + strconv.Itoa(second.Process.Pid) + "/exe"); program != cached {
+		t.Errorf("the supervisor runs from %s (%v), want %s", program, err, cached)
+	}
+	must(t, stdin.Close())
+	must(t, second.Wait())
 }
 
 func TestTheGameRunsWhereRecordingCannot(t *testing.T) {

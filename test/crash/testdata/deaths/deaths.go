@@ -154,15 +154,19 @@ var deaths = map[string]func(*game){
 }
 
 var everyTick = map[string]func(*game){
-	"leak": func(*game) {
-		leaked = append(leaked, new([8 << 20]byte)) // dies: leak
-	},
+	"leak": leak(),
 	"count": func(g *game) {
 		_, _ = io.WriteString(os.Stdout, strconv.Itoa(g.tick)+"\n")
 	},
 }
 
-var leaked []*[8 << 20]byte
+// leak keeps its memory out of the game's state, so that mending it changes no hash.
+func leak() func(*game) {
+	var leaked []*[8 << 20]byte
+	return func(*game) {
+		leaked = append(leaked, new([8 << 20]byte)) // dies: leak
+	}
+}
 
 // raceFor is long only where the race is meant to strike.
 func raceFor() time.Duration {
