@@ -115,6 +115,9 @@ func (h *huntCommand) run(ctx context.Context, game string) error {
 	for _, why := range skipped {
 		result.Note("not started from: " + why)
 	}
+	if h.job.Game.Packed != nil {
+		result.Note("a binary has no coverage, so only its state led the hunt; name the game's package for both")
+	}
 	if h.check {
 		h.checkReached(ctx, game, result)
 	}

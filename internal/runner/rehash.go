@@ -18,7 +18,7 @@ func Rehash(ctx context.Context, game *instrument.Game, t *tape.Tape, w io.Write
 	if o.Records == nil {
 		o.Records = t.Records()
 	}
-	repo, was := openRepository(ctx, game.ModuleDir), t.Header
+	repo, was := repositoryOf(ctx, game), t.Header
 	header := headerFor(game, RecordOptions{Seed: &was.Seed, Headless: was.Headless, Parallel: was.Parallel}, repo)
 	header.Started, header.Args, header.Monkey, header.FMA = was.Started, was.Args, was.Monkey, was.FMA && header.FMA
 	writer, err := tape.NewWriter(w, header)
@@ -29,7 +29,7 @@ func Rehash(ctx context.Context, game *instrument.Game, t *tape.Tape, w io.Write
 	defer stop()
 	r := &rehasher{recorder: recorder{writer: writer, outlines: game.Index(), outlined: map[string]bool{}, files: newFileStore(writer, repo)}, tape: t, next: next}
 	o.Configure = func(c *wire.Config) {
-		c.Replay.Rehash = true
+		c.Replay.Rehash, c.Local = true, header.Local
 		r.define(c.Replay.Sites, game)
 	}
 	o.Receive = r.receive
