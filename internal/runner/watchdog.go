@@ -50,7 +50,7 @@ type watchdog struct {
 	callbacks int64
 	stalled   time.Duration
 	before    *activity // as of the last round, if that found no progress
-	drawing   bool      // driver has been looked for
+	drawing   bool      // the driver has been loaded, if there is to be one
 
 	hung, overMemory bool
 	longestStall     time.Duration
@@ -78,8 +78,9 @@ func (w *watchdog) run() {
 		// A round that took far too long was slept through, by a suspended machine.
 		w.watchProgress(min(time.Since(last), 2*every))
 		w.watchMemory()
-		if last = time.Now(); !w.drawing && w.p.Link.Progress.Tick.Load() > 1 {
-			w.drawing, w.driver = true, graphicsDriver(w.p.PID())
+		if last = time.Now(); !w.drawing && w.callbacks > 1 { // the engine is starting
+			w.drawing = w.p.Link.Progress.Tick.Load() > 0
+			w.driver = cmp.Or(graphicsDriver(w.p.PID()), w.driver)
 		}
 	}
 }

@@ -66,6 +66,16 @@ var (
 
 func pack(data []byte) []byte { return packer().EncodeAll(data, nil) }
 
+// maxUnpackedFrame is the most that one block of zstd holds.
+const maxUnpackedFrame = 128 << 10
+
+// frame is pack with no compression. It spares a game's start-up the packer's.
+func frame(data []byte) []byte {
+	b, _ := (&zstd.Header{WindowSize: maxUnpackedFrame}).AppendTo(nil) // a constant header is valid
+	block := len(data)<<3 | 1                                          // raw, and the last
+	return append(append(b, byte(block), byte(block>>8), byte(block>>16)), data...)
+}
+
 func unpack(packed, buf []byte) ([]byte, error) { return unpacker().DecodeAll(packed, buf[:0]) }
 
 // A play chunk keeps like with like, which packs better: the kind and length of

@@ -58,6 +58,9 @@ func writeJSON[T Header | End](t *Writer, kind chunkKind, v T) error {
 	if err != nil {
 		return err
 	}
+	if kind == chunkHeader && len(text) <= maxUnpackedFrame {
+		return t.write(kind, frame(text))
+	}
 	return t.write(kind, pack(text))
 }
 
