@@ -48,7 +48,7 @@ func (f *fleet) Hunt(ctx context.Context, job hunt.Job) (*hunt.Result, error) {
 			}
 			pool = latest
 		}
-		pool.Progress.Seconds, pool.Progress.Findings = time.Since(began).Seconds(), len(pool.Found)
+		pool.Progress.Seconds, pool.Progress.FindingCount = time.Since(began).Seconds(), len(pool.Found)
 		job.Progress(pool.Progress)
 		return err
 	})
@@ -87,7 +87,7 @@ func (f *fleet) putHunt(ctx context.Context, s *store, job hunt.Job, before *hun
 	}
 	state = huntState{Hunters: f.hunters, Round: f.round, LostAfter: f.lostAfter, For: job.For, MaxRuns: job.MaxRuns, MaxFindings: job.MaxFindings}
 	state.Pool.Progress = before.Progress
-	for _, known := range before.Report.Findings {
+	for _, known := range before.Findings {
 		state.Pool.Found = append(state.Pool.Found, foundOf(known))
 	}
 	if state.Pool.Folder, err = s.putFolder(ctx, job.Folder, nil); err != nil {

@@ -127,7 +127,7 @@ func (a *activities) Hunt(ctx context.Context, s huntState, n int, length time.D
 			return ours, temporal.NewNonRetryableApplicationError(err.Error(), "hunt", nil)
 		}
 		ours = pooled{Progress: result.Progress, Unresolved: result.Unresolved}
-		for _, f := range result.Report.Findings {
+		for _, f := range result.Findings {
 			ours.Found = append(ours.Found, foundOf(f))
 		}
 		ours.Folder, err = a.store.putFolder(ctx, job.Folder, ours.Found)

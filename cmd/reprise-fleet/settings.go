@@ -45,10 +45,7 @@ func (s *settings) connect(ctx context.Context, logTo io.Writer) (*connection, e
 	if err != nil {
 		return nil, err
 	}
-	options := client.Options{
-		HostPort: s.address, Namespace: s.namespace,
-		Logger: log.NewStructuredLogger(slog.New(slog.NewTextHandler(logTo, &slog.HandlerOptions{Level: slog.LevelWarn}))),
-	}
+	options := client.Options{HostPort: s.address, Namespace: s.namespace, Logger: quiet(logTo)}
 	key := os.Getenv("TEMPORAL_API_KEY")
 	if key != "" {
 		options.Credentials = client.NewAPIKeyStaticCredentials(key)
@@ -62,6 +59,11 @@ func (s *settings) connect(ctx context.Context, logTo io.Writer) (*connection, e
 		return nil, fmt.Errorf("no Temporal server answers at %s (%w); name one with --temporal, or start one with: temporal server start-dev", s.address, err)
 	}
 	return &connection{server, shared}, nil
+}
+
+// quiet returns a logger of warnings and errors alone.
+func quiet(w io.Writer) log.Logger {
+	return log.NewStructuredLogger(slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: slog.LevelWarn})))
 }
 
 func (c *connection) Close() {

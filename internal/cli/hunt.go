@@ -19,7 +19,6 @@ import (
 	"github.com/reprise/reprise/internal/play"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
-	"github.com/reprise/reprise/internal/wire"
 )
 
 const (
@@ -27,7 +26,8 @@ const (
 	huntTicks     = 36_000
 	mostHuntTicks = 5_184_000
 	// logEvery is the seconds between lines of progress where there is no terminal.
-	logEvery = 10
+	logEvery     = 10
+	checkedTapes = 4
 )
 
 type huntCommand struct {
@@ -35,6 +35,7 @@ type huntCommand struct {
 	job       hunt.Job
 	workforce Workforce
 	from      []string
+	keep      int
 	check     bool
 }
 
@@ -76,15 +77,16 @@ file and opens no connection.`,
 	flags.IntVar(&h.job.MaxRuns, "max-runs", 0, "stop after this `number` of runs")
 	flags.Int64Var((*int64)(&h.job.MaxTicks), "ticks", huntTicks, "the greatest `number` of ticks in a run, beyond the longest tape")
 	flags.Uint64Var(&h.job.Seed, "seed", 0, "the `seed` of the hunt's own choices (default: a fresh one)")
-	flags.BoolVar(&h.check, "check", false, "afterwards, run check on the plays that reached the most code")
+	flags.IntVar(&h.keep, "keep", 0, "afterwards, save this `number` of the plays that reached the most code, in reached/")
+	flags.BoolVar(&h.check, "check", false, "afterwards, run check on those plays (4, unless --keep says)")
 	return cmd
 }
 
 func (h *huntCommand) run(ctx context.Context, game string) error {
 	switch job := h.job; {
-	case min(job.MaxFindings, job.MaxRuns) < 0:
-		return errors.New("--max-findings and --max-runs must be 1 or more")
-	case job.MaxTicks < 1 || job.MaxTicks > wire.Tick(mostHuntTicks):
+	case min(job.MaxFindings, job.MaxRuns, h.keep) < 0:
+		return errors.New("--max-findings, --max-runs and --keep must be 1 or more")
+	case job.MaxTicks < 1 || job.MaxTicks > mostHuntTicks:
 		return fmt.Errorf("--ticks must be from 1 to %d, but got %d", mostHuntTicks, job.MaxTicks)
 	}
 	skipped, err := h.loadStarts()
@@ -118,14 +120,14 @@ func (h *huntCommand) run(ctx context.Context, game string) error {
 	if h.job.Game.Packed != nil {
 		result.Note("a binary has no coverage, so only its state led the hunt; name the game's package for both")
 	}
-	if h.check {
-		h.checkReached(ctx, game, result)
+	if err := h.afterwards(ctx, game, result); err != nil {
+		result.Note(err.Error()) // which must not hide what was found
+		h.out.status = StatusFailed
 	}
 	for _, condition := range slices.Sorted(maps.Keys(result.Unresolved)) {
 		result.NotRun = append(result.NotRun, finding.NotRun{Kind: finding.Invariant, Reason: condition + ": " + result.Unresolved[condition]})
 		h.out.status = StatusFailed
 	}
-	result.Progress.Findings = len(result.Report.Findings)
 	return h.out.verdict(h.out.stdout, result, func(w io.Writer) { fmt.Fprintf(w, "hunted for %v\n", result.Progress) })
 }
 
@@ -159,4 +161,24 @@ func (h *huntCommand) build(ctx context.Context, game string) (err error) {
 	return err
 }
 
-func (h *huntCommand) checkReached(ctx context.Context, game string, result *hunt.Result) {}
+// afterwards keeps and checks what the hunt reached.
+func (h *huntCommand) afterwards(ctx context.Context, game string, result *hunt.Result) error {
+	if h.check && h.keep == 0 {
+		h.keep = checkedTapes
+	}
+	if h.keep == 0 {
+		return nil
+	}
+	if ctx.Err() != nil {
+		result.Note("it was interrupted before --keep or --check had their turn; hunt again with --max-runs 1 for those alone")
+		return nil
+	}
+	paths, err := hunt.KeepReached(ctx, h.job, h.keep)
+	if err == nil && h.check {
+		h.out.sayf("checking %s for desyncs", term.Count(len(paths), "tape"))
+		if hunt.Check(ctx, h.job, paths, builder(h.target(game)), result); result.Checked == 0 {
+			h.out.status = StatusFailed
+		}
+	}
+	return err
+}

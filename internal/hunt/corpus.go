@@ -173,8 +173,9 @@ func (c *corpus) merge(other *corpus) {
 	c.makeRoom()
 }
 
-// tour returns up to most plays that between them run as much code as any do.
-func (c *corpus) tour(most int) []play.Play {
+// tour returns the plays: first those that are the quickest way to the most code,
+// and then the longest.
+func (c *corpus) tour() []play.Play {
 	blocks := map[*play.Play]int{}
 	for _, cell := range c.cells {
 		if cell.trait.IsCode {
@@ -186,7 +187,7 @@ func (c *corpus) tour(most int) []play.Play {
 		return cmp.Or(cmp.Compare(blocks[b], blocks[a]), cmp.Compare(b.Ticks, a.Ticks))
 	})
 	var tour []play.Play
-	for _, p := range all[:min(most, len(all))] {
+	for _, p := range all {
 		tour = append(tour, *p)
 	}
 	return tour

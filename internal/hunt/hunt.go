@@ -63,8 +63,8 @@ type Progress struct {
 	// QuietSeconds is how long ago it last got somewhere new.
 	QuietSeconds float64 `json:"quiet_seconds"`
 
-	Findings  int    `json:"-"`
-	Shrinking string `json:"-"` // the message of a fault, meanwhile
+	FindingCount int    `json:"-"`
+	Shrinking    string `json:"-"` // the message of a fault, meanwhile
 }
 
 // Coverage counts the blocks of the game's own code.
@@ -76,7 +76,7 @@ type Coverage struct {
 
 func (p Progress) String() string {
 	text := fmt.Sprintf("%v: %s, %s; %.1f%% of the code, %s; %s", time.Duration(p.Seconds)*time.Second,
-		term.Count(p.Runs, "run"), term.Count(p.Ticks, "tick"), p.Coverage.Percent, term.Count(p.States, "state"), term.Count(p.Findings, "finding"))
+		term.Count(p.Runs, "run"), term.Count(p.Ticks, "tick"), p.Coverage.Percent, term.Count(p.States, "state"), term.Count(p.FindingCount, "finding"))
 	if p.Shrinking != "" {
 		return text + "; shrinking " + p.Shrinking
 	}
@@ -89,6 +89,7 @@ type Result struct {
 	Progress
 	Folder  string `json:"folder"`
 	Resumed bool   `json:"resumed"`
+	Checked int    `json:"tapes_checked,omitempty"` // for desyncs
 	// Unresolved has the conditions that named nothing in any run, with why.
 	Unresolved map[string]string `json:"unresolved,omitempty"`
 }
@@ -103,6 +104,7 @@ type hunter struct {
 	mu sync.Mutex // guards the rest
 	saved
 	pace
+	avoid      avoidance
 	starts     int // how many of Starts have been handed out
 	runs       int
 	ticks      wire.Tick
@@ -263,7 +265,7 @@ func (h *hunter) progress() (p Progress) {
 		p = Progress{
 			Seconds: time.Since(h.began).Seconds(), Runs: h.runs, Ticks: h.ticks, States: len(h.cells) - h.blocks,
 			Coverage:     Coverage{h.blocks, h.Covered.Blocks, float64(1000*h.blocks/max(h.Covered.Blocks, 1)) / 10},
-			QuietSeconds: time.Since(h.lastNews).Seconds(), Findings: len(h.found), Shrinking: h.shrinking,
+			QuietSeconds: time.Since(h.lastNews).Seconds(), FindingCount: len(h.found), Shrinking: h.shrinking,
 		}
 	})
 	return p
@@ -289,10 +291,4 @@ func (h *hunter) result(resumed bool) *Result {
 		r.Unresolved[condition] = why.Err.Error()
 	}
 	return r
-}
-
-// Tour returns up to most of the plays in a hunt's folder: those that reached the most code.
-func Tour(dir string, most int) ([]play.Play, error) {
-	c, err := readCorpus(dir)
-	return c.tour(most), err
 }

@@ -127,9 +127,10 @@ func (h *hunter) explore(ctx context.Context, a attempt) (*play.Outcome, *sighti
 func (h *hunter) next(random *rand.Rand) (a attempt) {
 	var from, other cell
 	var overhead, perTick float64
+	var avoid avoidance
 	given := false
 	h.update(func() {
-		overhead, perTick = h.overhead(), h.perTick
+		overhead, perTick, avoid = h.overhead(), h.perTick, h.avoid
 		switch given = true; {
 		case h.starts < len(h.Starts):
 			a.Play, a.isStart = h.Starts[h.starts], true
@@ -174,7 +175,7 @@ func (h *hunter) next(random *rand.Rand) (a attempt) {
 	} else {
 		a.Play = playOn(random, &h.vocabulary, a.Play, from.interest, from.starts, until)
 	}
-	a.Play = a.Possible()
+	a.Play = avoid.apply(random, a.Play, a.from).Possible()
 	return a
 }
 
@@ -184,6 +185,7 @@ func (h *hunter) learn(a attempt, outcome *play.Outcome, seen *sightings, second
 		h.startup = min(h.startup, seconds)
 		h.perTick += (max(seconds-h.startup, seconds/10)/float64(outcome.Ticks) - h.perTick) / float64(min(h.runs, 20))
 	}
+	h.avoid.learn(a.Through(outcome.Ticks), outcome.Fault)
 	if a.isStart && outcome.Fault == nil {
 		end := wire.Trait{Topic: startTopic, Value: uint32(a.Seed) ^ uint32(a.Ticks)}
 		seen.traits = append(seen.traits, wire.Traits{Tick: max(outcome.Ticks-1, 0), New: []wire.Trait{end}})

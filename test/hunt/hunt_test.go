@@ -148,3 +148,16 @@ func TestHuntRefusesWhatCouldNeverFindAnything(t *testing.T) {
 	sh.Run(t, "hunt", vault, "--for", "10").Want(t, 2, "such as 90s")
 	sh.Run(t, "hunt", vault, t.TempDir()).Want(t, 2, "no tape to start from")
 }
+
+func TestHuntChecksWhatItReaches(t *testing.T) {
+	sh := inScratch(t)
+	record(t, sh, vault, "start.tape", "5 press G\n30 end\n", 0, "order")
+	got := hunt(t, sh, 1, "start.tape", "--max-runs", "1", "--jobs", "1", "--keep", "1", "--check")
+	line := gametest.Shell{Dir: vault}.Line(t, "main.go", "// in any order")
+	if !slices.ContainsFunc(got.Findings, func(f finding.Finding) bool {
+		return f.Kind == finding.MapOrder && f.Line == line && f.Tape == "out/reached/001.tape"
+	}) {
+		t.Errorf("got %+v", got.Report)
+	}
+	sh.Run(t, "verify", "--game", vault, "out/reached").Want(t, 0, "1 same")
+}

@@ -138,6 +138,11 @@ func (g *game) traps() {
 	if x, y := ebiten.CursorPosition(); g.has("button") && inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && x > 280 && y > 200 {
 		panic("the corner button")
 	}
+	if g.has("order") && ebiten.IsKeyPressed(ebiten.KeyG) {
+		for _, gold := range map[string]int{"a": 1, "b": 2, "c": 3, "d": 4} { // in any order
+			g.Bag = gold
+		}
+	}
 	if g.has("hang") && pressed(ebiten.KeyF) {
 		for g.Tick > 0 { // for ever
 		}

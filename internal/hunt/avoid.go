@@ -1,0 +1,51 @@
+package hunt
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// mostAvoided is the greatest share of runs that do without a key, which a deeper
+// bug may need too.
+const mostAvoided = 0.95
+
+// avoidance keeps a bug that has been found, and is easy to hit, from ending
+// every run. It has, for each key, the chance that a run leaves it alone.
+type avoidance [wire.KeyCount]float64
+
+// learn blames a fault, which may be nil, on a key that had just been pressed.
+func (a *avoidance) learn(p play.Play, fault *finding.Finding) {
+	for k := range a {
+		a[k] *= 0.995
+	}
+	if fault == nil {
+		return
+	}
+	rate := 0.04
+	if fault.Cause == finding.Hang || fault.Cause == finding.OOM { // each takes as long as many runs
+		rate = 0.5
+	}
+	for _, e := range p.Events[p.Count(p.Ticks-1):] {
+		if e.Kind == wire.KeyDown {
+			a[e.Code] += (mostAvoided - a[e.Code]) * rate
+		}
+	}
+}
+
+// apply takes the presses of some keys out of p, after a tick.
+func (a *avoidance) apply(random *rand.Rand, p play.Play, after wire.Tick) play.Play {
+	var avoided wire.KeySet
+	for k, chance := range a {
+		if chance > 0 && random.Float64() < chance {
+			avoided.Add(wire.Key(k))
+		}
+	}
+	p.Events = slices.DeleteFunc(slices.Clone(p.Events), func(e wire.TimedEvent) bool {
+		return e.Tick > after && e.Kind == wire.KeyDown && avoided.Has(wire.Key(e.Code))
+	})
+	return p
+}
