@@ -16,6 +16,7 @@ import (
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
+	"github.com/reprise/reprise/internal/timeline"
 )
 
 // gameFlags say how a game is built, and which one a tape is played by.
@@ -24,6 +25,8 @@ type gameFlags struct {
 	tags, ldflags string
 	race          bool
 	game, rev     string
+	// indexed, if not nil, is told of each tick while a tape is being indexed.
+	indexed func(timeline.Tick)
 }
 
 // goFlags may be written with one dash, as the go command has them.

@@ -105,7 +105,7 @@ func (g *gameFlags) indexOf(ctx context.Context, t *tape.Tape) (*index.Index, er
 	if err != nil {
 		return nil, err
 	}
-	s := index.Source{Tape: t, KnownID: instrument.KnownID(target), Cap: limit}
+	s := index.Source{Tape: t, KnownID: instrument.KnownID(target), Cap: limit, Progress: g.indexed}
 	s.Build = func(ctx context.Context) (*instrument.Game, error) { return g.buildFor(ctx, t) }
 	if term.IsTerminal(g.out.stderr) {
 		bar := progressbar.NewOptions64(int64(t.Ticks), progressbar.OptionSetWriter(g.out.stderr), progressbar.OptionShowCount(),

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/reprise/reprise/internal/finding"
@@ -61,12 +60,7 @@ error the page keeps the last good picture, and shows the message.`,
 			return err
 		}
 		if !*noOpen {
-			browser.Stdout = out.stderr
-			go func() {
-				if browser.OpenURL(page.URL) != nil {
-					out.sayf("could not start a browser; open the address yourself")
-				}
-			}()
+			openBrowser(out, page.URL)
 		}
 		w.Debugger, w.Scene, w.Show = d, args[0], func(f watch.Frame) {
 			page.Show(f)

@@ -28,7 +28,7 @@ type Chart struct {
 	Lines         []Line
 	FromZero      bool // the values' axis takes in 0
 	// Themed leaves colours to the page's style sheet, by the classes "paper",
-	// "axis", "grid" and "line0" onwards, and the legend to the page.
+	// "axis", "grid" and "line0" onwards, and the legend and the ticks' axis to the page.
 	Themed bool
 }
 
@@ -69,6 +69,9 @@ func (c Chart) WriteSVG(w io.Writer) (Area, error) {
 	chart.XAxis = chartdraw.XAxis{Style: c.style("axis", chartdraw.Style{}), Ticks: tickMarks(c.From, c.To, c.Width/110)}
 	chart.YAxis = chartdraw.YAxis{Style: c.style("axis", chartdraw.Style{}), Ticks: valueMarks(low, high, c.Height/45), GridMajorStyle: grid, GridMinorStyle: grid}
 	chart.YAxisSecondary.Style.Hidden = true
+	if c.Themed {
+		chart.XAxis.Style.Hidden, chart.Background.Padding = true, chartdraw.Box{Top: 8, Bottom: 6, IsSet: true}
+	}
 	var area Area
 	chart.Elements = append(chart.Elements, func(_ chartdraw.Renderer, box chartdraw.Box, _ chartdraw.Style) { area = Area{box.Left, box.Right} })
 	if !c.Themed {

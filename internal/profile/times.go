@@ -57,7 +57,8 @@ func (times Times) writeCSV(w io.Writer) error {
 	return table.Error()
 }
 
-func (times Times) lines(suffix string) []plot.Line {
+// Lines returns the times of Update and of Draw, with suffix after those names.
+func (times Times) Lines(suffix string) []plot.Line {
 	update, draw := plot.Line{Name: "Update" + suffix}, plot.Line{Name: "Draw" + suffix}
 	for _, t := range times {
 		update.Points = append(update.Points, plot.Point{Tick: float64(t.Tick), Value: t.Update})

@@ -64,9 +64,9 @@ func Write(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.Re
 		}
 	}
 	summary := times.summary()
-	chart := plot.Chart{Title: "ms a tick", Width: 1100, Height: 420, From: 1, To: float64(len(times)), Lines: times.lines(""), FromZero: true}
+	chart := plot.Chart{Title: "ms a tick", Width: 1100, Height: 420, From: 1, To: float64(len(times)), Lines: times.Lines(""), FromZero: true}
 	if before = before[:min(len(before), len(times))]; len(before) > 0 {
-		summary.Baseline, chart.Lines = before.summary(), append(chart.Lines, before.lines(", before")...)
+		summary.Baseline, chart.Lines = before.summary(), append(chart.Lines, before.Lines(", before")...)
 	}
 	for name, write := range map[string]func(io.Writer) error{
 		"ticks.csv":  times.writeCSV,

@@ -134,7 +134,7 @@ func (s *sparse) Scan(_ context.Context, span timeline.Span, wants []Want, visit
 			return c.Name != "Units" && // where the Refs lead
 				!slices.ContainsFunc(wants, func(w Want) bool { return strings.HasPrefix(c.Name, w.Path[0].Name) })
 		})
-		if t := timeline.Tick(i); span.Contains(t) && !equal(&root, &part) {
+		if t := timeline.Tick(i); span.Contains(t) && !Equal(&root, &part) {
 			s.visits++
 			if root = part; !visit(t, &root) {
 				break

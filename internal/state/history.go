@@ -79,7 +79,7 @@ type watcher struct {
 func (w *watcher) update(s *watched, from *timeline.Node) {
 	n := w.tree.follow(w.tree.descend(from, s.steps))
 	if !s.wild {
-		if !equal(s.value, n) {
+		if !Equal(s.value, n) {
 			change := Change{Tick: w.tick, Path: s.path, Old: s.value, New: clone(n), Since: s.since}
 			s.value, s.since = change.New, w.tick
 			w.report(change)

@@ -224,13 +224,13 @@ func (t *tree) each(n *timeline.Node, here, path statepath.Path, visit func(stat
 	}
 }
 
-// equal compares as timeline.Diff does, floats by their bits, but takes Refs at their word.
-func equal(a, b *timeline.Node) bool {
+// Equal compares as timeline.Diff does, floats by their bits, but takes Refs at their word.
+func Equal(a, b *timeline.Node) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
 	return a.Kind == b.Kind && a.Bits == b.Bits && a.Text == b.Text && a.Type == b.Type &&
-		slices.EqualFunc(a.Children, b.Children, func(x, y *timeline.Node) bool { return x.Name == y.Name && equal(x, y) })
+		slices.EqualFunc(a.Children, b.Children, func(x, y *timeline.Node) bool { return x.Name == y.Name && Equal(x, y) })
 }
 
 // clone copies a value out of a tree that a Scanner may change.

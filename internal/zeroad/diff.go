@@ -33,6 +33,9 @@ func Diff(ctx context.Context, a, b *Files) (*Verdict, error) {
 	return v, v.diffReplays(ctx, x, y)
 }
 
+// HoldsBothSides reports whether f is a folder for DiffWithin: a failed test, or two runs.
+func (f *Files) HoldsBothSides() bool { return len(f.tests) > 0 || len(f.runs) == 2 }
+
 // DiffWithin is Diff for a folder that holds both sides.
 func DiffWithin(ctx context.Context, f *Files) (*Verdict, error) {
 	v := &Verdict{}

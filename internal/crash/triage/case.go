@@ -131,7 +131,7 @@ func (c *Case) readText(module Module) error {
 	}
 	// A program holds the words of a traceback too.
 	if !bytes.Contains(source.Text(c.src.Head()), []byte{0}) {
-		c.Report = crash.FromText(end.String(), func(name string) bool { return module.read(name) != nil })
+		c.Report = crash.FromText(end.String(), func(name string) bool { return module.Read(name) != nil })
 	}
 	if c.Report == nil {
 		return fmt.Errorf("%s %w", c.Name, errNoReport)

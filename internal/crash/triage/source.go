@@ -32,8 +32,8 @@ func FindModule() Module {
 	return Module{}
 }
 
-// read returns a source file, or nil. The name comes from a stranger's report.
-func (m Module) read(name string) []byte {
+// Read returns a source file, or nil. The name comes from a stranger's report.
+func (m Module) Read(name string) []byte {
 	if m.dir == "" || !slices.Contains([]string{".go", ".c", ".h", ".cc", ".cpp", ".s"}, filepath.Ext(name)) {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (c *Case) Symbolise(store string) error {
 // have moved it.
 func (c *Case) FindSource(module Module) {
 	at, was := c.Report.Crash, c.Report.Outline
-	text := module.read(at.File)
+	text := module.Read(at.File)
 	switch {
 	case c.Excerpt != nil || at.File == "":
 	case text == nil || c.Header != nil && c.Header.Module != module.path:

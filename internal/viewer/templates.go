@@ -1,0 +1,30 @@
+package viewer
+
+import (
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"path"
+	"sync"
+
+	"github.com/reprise/reprise/internal/crash"
+)
+
+//go:embed assets templates
+var embedded embed.FS
+
+// The live templates have links and buttons, which would do nothing in an export.
+var (
+	liveTemplates   = sync.OnceValue(func() *template.Template { return parseTemplates(true) })
+	exportTemplates = sync.OnceValue(func() *template.Template { return parseTemplates(false) })
+)
+
+func parseTemplates(live bool) *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"live": func() bool { return live }, "compact": compact, "size": crash.Size, "base": path.Base,
+		"isTrue": func(b *bool) bool { return b != nil && *b },
+		"pngURL": func(data []byte) template.URL {
+			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))
+		},
+	}).ParseFS(embedded, "templates/*.html"))
+}
