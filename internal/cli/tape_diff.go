@@ -47,6 +47,9 @@ func (f *tapes) diff(ctx context.Context, srcs []*source.Source) error {
 			return err
 		}
 	}
+	if done, err := f.diffPeers(ctx, sides); done || err != nil {
+		return err
+	}
 	result, err := tapediff.Compare(ctx, sides[0], sides[1])
 	if err != nil {
 		return err

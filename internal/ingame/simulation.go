@@ -265,23 +265,20 @@ func (s *simulation) sendState() {
 
 // afterUpdate is also called at tick 0.
 func (s *simulation) afterUpdate() {
-	if !s.ready() {
+	if !s.ready() || !s.AtTicks {
 		return
 	}
-	if s.AtTicks {
-		// A counter that has not yet moved may be in a lobby.
-		now := s.count()
-		if now.known && now.value != s.ticked && loop.tick > 0 {
-			s.endFrame(wire.SimFrame(now.value))
-		} else if !now.known && s.serial == 0 {
-			s.walker.Reach(s.Counter, func(*walk.Plan, unsafe.Pointer) {})
-			s.checkPaths()
-		}
-		s.ticked = now.value
+	if s.Counter == nil {
+		s.endFrame(wire.SimFrame(loop.tick))
+		return
 	}
-	if s.StateAtTick != nil && *s.StateAtTick == loop.tick {
-		if _, lost := markedRoots(); lost == nil {
-			s.sendState()
-		}
+	// A counter that has not yet moved may be in a lobby.
+	now := s.count()
+	if now.known && now.value != s.ticked && loop.tick > 0 {
+		s.endFrame(wire.SimFrame(now.value))
+	} else if !now.known && s.serial == 0 {
+		s.walker.Reach(s.Counter, func(*walk.Plan, unsafe.Pointer) {})
+		s.checkPaths()
 	}
+	s.ticked = now.value
 }

@@ -67,7 +67,8 @@ type Game struct {
 	// Config is the game's reprise.toml.
 	Config config.Config
 
-	made *build
+	made   *build
+	Marked bool // it imports mark
 	// Packed is set for a binary from reprise build, which has no Sources.
 	Packed *Packed
 }
@@ -109,7 +110,7 @@ func (b *build) describe() (err error) {
 	b.game = &Game{
 		Package: main.ImportPath, Module: main.Module.Path, ModuleDir: main.Module.realDir, PackageDir: main.realDir,
 		Tags: b.Tags, Go: b.tool.env.GOVERSION, GOOS: b.tool.env.GOOS, GOARCH: b.tool.env.GOARCH,
-		Roots: b.roots(), Sources: map[string][]byte{},
+		Roots: b.roots(), Sources: map[string][]byte{}, Marked: b.packages.mark != nil,
 	}
 	if b.packages.engine != nil {
 		b.game.Engine = b.packages.engine.version()

@@ -58,11 +58,11 @@ type write struct {
 // blame finds the first write that only one side made, or made otherwise, and
 // moves its difference to the front. The writes before it were alike, so it is the
 // cause of the other differences rather than their effect.
-func (e *Explanation) blame(ctx context.Context, sides [2]Side, at Pair, differences []timeline.Difference) error {
+func (e *Explanation) blame(source WriteSource, differences []timeline.Difference) error {
 	watched := suspects(differences)
 	var writes [2][]write
 	err := both(func(i int) (err error) {
-		writes[i], err = writesOf(ctx, sides[i], at[i], watched, i)
+		writes[i], err = writesOf(source, watched, i)
 		return err
 	})
 	if err != nil {
@@ -85,16 +85,26 @@ func (e *Explanation) blame(ctx context.Context, sides [2]Side, at Pair, differe
 	return nil
 }
 
-func writesOf(ctx context.Context, s Side, tick timeline.Tick, watched []suspect, side int) (writes []write, err error) {
+// WriteSource returns what one side wrote to some paths on its way to the state that differs.
+type WriteSource func(side int, paths []statepath.Path) ([]travel.Write, error)
+
+func writesInTick(ctx context.Context, sides [2]Side, at Pair) WriteSource {
+	return func(side int, paths []statepath.Path) (writes []travel.Write, err error) {
+		s := sides[side]
+		if s.Game, err = s.Probed(ctx); err == nil {
+			writes, _, err = s.Writes(ctx, at[side]-1, at[side], paths...)
+		}
+		return writes, err
+	}
+}
+
+func writesOf(source WriteSource, watched []suspect, side int) (writes []write, err error) {
 	var paths []statepath.Path
 	index := map[string]int{}
 	for i, w := range watched {
 		paths, index[w.paths[side].String()] = append(paths, w.paths[side]), i
 	}
-	if s.Game, err = s.Probed(ctx); err != nil {
-		return nil, err
-	}
-	all, _, err := s.Writes(ctx, tick-1, tick, paths...)
+	all, err := source(side, paths)
 	for i, w := range all {
 		writes = append(writes, write{&all[i], index[w.Path]})
 	}

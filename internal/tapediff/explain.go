@@ -67,8 +67,20 @@ func Explain(ctx context.Context, sides [2]Side, first Pair) (e Explanation, err
 		return e, err
 	}
 	differences := timeline.Diff(states[0][first[0]], states[1][first[1]])
-	if len(differences) > 0 && first[0] > 0 && first[1] > 0 {
-		if err := e.blame(ctx, sides, first, differences); err != nil {
+	var source WriteSource
+	if first[0] > 0 && first[1] > 0 {
+		source = writesInTick(ctx, sides, first)
+	}
+	if e, err = ExplainDifferences(differences, source); err == nil {
+		e.follow(states, first, differences)
+	}
+	return e, err
+}
+
+// ExplainDifferences puts first the difference that was written first, unless source is nil.
+func ExplainDifferences(differences []timeline.Difference, source WriteSource) (e Explanation, err error) {
+	if len(differences) > 0 && source != nil {
+		if err := e.blame(source, differences); err != nil {
 			return e, err
 		}
 	}
@@ -76,7 +88,6 @@ func Explain(ctx context.Context, sides [2]Side, first Pair) (e Explanation, err
 	for _, d := range differences[:min(len(differences), listedDifferences)] {
 		e.Differences = append(e.Differences, Difference{d.Path, d.A, d.B, d.Explain()})
 	}
-	e.follow(states, first, differences)
 	return e, nil
 }
 

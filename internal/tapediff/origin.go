@@ -49,7 +49,7 @@ func (c *comparison) findOrigin(ctx context.Context, first Pair) (reasons []stri
 	if input {
 		reasons = append(reasons, c.taped.input.describe(c.sides))
 	}
-	if origin, how := circumstances(a.Tape, b.Tape); origin != "" && a.Game.ID == b.Game.ID {
+	if origin, how := Circumstances(a.Tape, b.Tape); origin != "" && a.Game.ID == b.Game.ID {
 		reasons = append(reasons, how+", but that is not the cause: one build here replays both as recorded")
 	}
 	return reasons, err
@@ -73,8 +73,8 @@ func (c *comparison) agreeWithOneSeed(ctx context.Context, at Pair) (bool, error
 	return false, err
 }
 
-// circumstances says how the machines or the builds of two recordings differ, if they do.
-func circumstances(a, b *tape.Tape) (Origin, string) {
+// Circumstances says how the machines or the builds of two recordings differ, if they do.
+func Circumstances(a, b *tape.Tape) (Origin, string) {
 	x, y := a.Header, b.Header
 	build := func(h tape.Header) string {
 		if h.Modified {
@@ -119,7 +119,7 @@ func (c *comparison) blameReplay(side int) error {
 	if agreed+1 < differ {
 		f.Message = fmt.Sprintf("the recordings first differ after tick %d and by tick %d; the tapes have no hash between", max(agreed, 0), differ)
 	}
-	origin, how := circumstances(c.sides[0].Tape, c.sides[1].Tape)
+	origin, how := Circumstances(c.sides[0].Tape, c.sides[1].Tape)
 	if c.First = origin; how != "" {
 		f.Details = append(f.Details, how)
 	}

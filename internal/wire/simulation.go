@@ -29,15 +29,14 @@ type SimulationConfig struct {
 	Local   []Path
 	Counter Path // nil if mark.Step alone tells the frames
 	// AtTicks reads the counter at the end of each Update, and not where it is advanced.
+	// With no counter each tick is then a frame.
 	AtTicks bool
 
 	Hashes   bool
 	Sync     bool // send the sync entries of the ticks from SyncFrom on
 	SyncFrom Tick
-	// State, if not 0, asks for the simulation after that Serial, and StateAtTick for
-	// it after that Update. Each comes as a Delta.
-	State       Serial
-	StateAtTick *Tick
+	// State, if not 0, asks for a Delta of the simulation after that Serial.
+	State Serial
 
 	// Commands has each frame's commands sent whole.
 	Commands bool

@@ -1,0 +1,160 @@
+package peers
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// What tells a rollback from a new match, in a game that does not call mark.Match.
+// A rollback is shallow, or is made up for within the tick.
+const (
+	firstFrames     = 2 // a match's first is no later than this
+	shallowAtStart  = 12
+	shallowInAMatch = 120
+)
+
+// leastMargin is the fewest frames that a rollback game is taken to predict.
+const leastMargin = 16
+
+// match is one peer's part in a match.
+type match struct {
+	id     *uint64
+	frames []*simulation // the last simulation of each, ascending
+	// stops are where the peer stopped simulating: to rejoin, or for good.
+	stops []stop
+	final *wire.SimFrame
+	// rollbacks counts those made, and deepest is the most frames that one took back.
+	rollbacks int
+	deepest   wire.SimFrame
+}
+
+// stop is the last frame of a stretch, and the last then known to be final.
+type stop struct {
+	frame wire.SimFrame
+	final *wire.SimFrame
+}
+
+func (m *match) last() wire.SimFrame { return m.frames[len(m.frames)-1].Frame }
+
+func (m *match) find(frame wire.SimFrame) (int, bool) {
+	return slices.BinarySearchFunc(m.frames, frame, func(s *simulation, f wire.SimFrame) int { return cmp.Compare(s.Frame, f) })
+}
+
+// at returns nil for a frame that the peer did not simulate.
+func (m *match) at(frame wire.SimFrame) *simulation {
+	if i, ok := m.find(frame); ok {
+		return m.frames[i]
+	}
+	return nil
+}
+
+// isPredicted reports whether a frame might have been rolled back, had the peer gone
+// on. margin is how far ahead the game is taken to predict.
+func (m *match) isPredicted(frame, margin wire.SimFrame) bool {
+	i, _ := slices.BinarySearchFunc(m.stops, frame, func(s stop, f wire.SimFrame) int { return cmp.Compare(s.frame, f) })
+	if s := m.stops[i]; s.final != nil {
+		return frame > *s.final
+	}
+	return frame > m.stops[i].frame-margin
+}
+
+// matches takes a history apart. Only those in which a frame was simulated count.
+func (h *history) matches() (all []*match) {
+	m := new(match)
+	begin := func(id *uint64) {
+		if len(m.frames) > 0 {
+			m.stops, all = append(m.stops, stop{m.last(), m.final}), append(all, m)
+		}
+		m = &match{id: id}
+	}
+	for i, e := range h.events {
+		switch {
+		case e.match != nil:
+			begin(e.match)
+			continue
+		case e.final != nil:
+			m.final = e.final
+			continue
+		case h.outcome.End.Crash != nil && e.Tick == h.outcome.Ticks: // it may have been cut short
+			continue
+		case len(m.frames) == 0:
+		case e.Frame <= m.last() && m.id == nil && beginsMatch(h.events[i:], m.last()):
+			begin(nil)
+		case e.Frame <= m.last():
+			m.rollBack(e.Frame)
+		case e.Frame > m.last()+1 && !h.atTicks:
+			m.stops = append(m.stops, stop{m.last(), m.final})
+		}
+		m.frames = append(m.frames, e.simulation)
+	}
+	begin(nil)
+	return all
+}
+
+func (m *match) rollBack(to wire.SimFrame) {
+	m.rollbacks, m.deepest = m.rollbacks+1, max(m.deepest, m.last()-to+1)
+	i, _ := m.find(to)
+	m.frames = m.frames[:i]
+	m.stops = slices.DeleteFunc(m.stops, func(s stop) bool { return s.frame >= to })
+}
+
+// beginsMatch is for events that begin with a step back from the frame last.
+func beginsMatch(events []event, last wire.SimFrame) bool {
+	first := events[0]
+	if depth := last - first.Frame; depth < shallowAtStart || first.Frame > firstFrames && depth < shallowInAMatch {
+		return false
+	}
+	for _, e := range events {
+		if e.simulation != nil && (e.Tick > first.Tick || e.Frame >= last) {
+			return e.Tick > first.Tick
+		}
+	}
+	return true
+}
+
+// common calls visit with each frame that both have a hash of, until it returns false.
+func common(a, b *match, visit func(x, y *simulation) bool) {
+	for x, y := a.frames, b.frames; len(x) > 0 && len(y) > 0; {
+		switch {
+		case x[0].Frame < y[0].Frame:
+			x = x[1:]
+		case x[0].Frame > y[0].Frame:
+			y = y[1:]
+		case x[0].Hash != 0 && y[0].Hash != 0 && !visit(x[0], y[0]):
+			return
+		default:
+			x, y = x[1:], y[1:]
+		}
+	}
+}
+
+// counterpart returns the match of another peer that mine[i] is part of, or nil.
+// With no ids to go by, it is the one that ends with it, or else has frames equal
+// to its own, or else is as many matches from the last.
+func counterpart(mine []*match, i int, theirs []*match) (best *match) {
+	const endsTogether = 120
+	m, bestScore := mine[i], 0
+	for j, other := range theirs {
+		overlap, equal := false, false
+		common(m, other, func(x, y *simulation) bool {
+			overlap, equal = true, x.Hash == y.Hash
+			return !equal
+		})
+		byID, inTurn := m.id != nil && other.id != nil, len(mine)-i == len(theirs)-j
+		if !overlap || byID && *m.id != *other.id || !byID && !equal && !inTurn {
+			continue
+		}
+		score := 1
+		for weight, holds := range []bool{inTurn, equal, max(m.last()-other.last(), other.last()-m.last()) < endsTogether} {
+			if holds {
+				score += 2 << weight
+			}
+		}
+		if score > bestScore {
+			best, bestScore = other, score
+		}
+	}
+	return best
+}

@@ -1,0 +1,114 @@
+// Package peers compares the runs of a multiplayer game by match and simulation
+// frame, and varies what differs between peers: who is looking, and what the
+// player does that makes no command. docs/multiplayer.md is its manual.
+package peers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/statepath"
+	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/travel"
+	"github.com/reprise/reprise/internal/wire"
+)
+
+// simulation is one simulation of a frame.
+type simulation struct {
+	wire.Simulated
+	serial wire.Serial
+	// after is the tick in which the simulation before it ended, or 0.
+	after   wire.Tick
+	entries []wire.SyncEntry // made since then, if they were asked for
+}
+
+// event is a simulation or, if that is nil, what a game said between two.
+type event struct {
+	*simulation
+	match *uint64
+	final *wire.SimFrame
+}
+
+// history is what a replay has told of a simulation.
+type history struct {
+	events  []event
+	last    *simulation
+	pending []wire.SyncEntry // after the last simulation
+	atTicks bool             // frames were seen only at the ends of ticks
+	outcome *runner.Outcome
+}
+
+func (h *history) simulations() (all []*simulation) {
+	for _, e := range h.events {
+		if e.simulation != nil {
+			all = append(all, e.simulation)
+		}
+	}
+	return all
+}
+
+// problem is the error of a game whose simulation cannot be followed.
+type problem struct{ why string }
+
+func (p *problem) Error() string { return p.why }
+
+func (h *history) take(r wire.Record) (err error) {
+	switch r.Kind {
+	case wire.KindSimulated:
+		s := &simulation{serial: 1, entries: h.pending}
+		if h.last != nil {
+			s.serial, s.after = h.last.serial+1, h.last.Tick
+		}
+		s.Simulated, err = wire.Unmarshal[wire.Simulated](r.Payload)
+		h.events, h.last, h.pending = append(h.events, event{simulation: s}), s, nil
+	case wire.KindMatchBegan:
+		e := event{match: new(uint64)}
+		*e.match, err = wire.Unmarshal[uint64](r.Payload)
+		h.events = append(h.events, e)
+	case wire.KindFrameFinal:
+		e := event{final: new(wire.SimFrame)}
+		*e.final, err = wire.Unmarshal[wire.SimFrame](r.Payload)
+		h.events = append(h.events, e)
+	case wire.KindSyncEntry:
+		var entry wire.SyncEntry
+		entry, err = wire.Unmarshal[wire.SyncEntry](r.Payload)
+		h.pending = append(h.pending, entry)
+	case wire.KindSimProblem:
+		why, _ := wire.Unmarshal[string](r.Payload)
+		return &problem{why}
+	}
+	return err
+}
+
+// following returns the run, made to report on its simulation as ask says.
+func following(r travel.Run, ask wire.SimulationConfig) travel.Run {
+	c, configure := r.Game.Config, r.Options.Configure
+	ask.Roots, ask.Local = runner.WirePaths(c.Roots), runner.WirePaths(c.Local)
+	if c.Frame != nil {
+		ask.Counter = runner.WirePaths([]statepath.Path{c.Frame})[0]
+	}
+	r.Options.Configure = func(config *wire.Config) {
+		if configure != nil {
+			configure(config)
+		}
+		config.Replay.Simulation = &ask
+	}
+	return r
+}
+
+// follow replays up to a tick, or with nil to the end. also may be nil.
+func follow(ctx context.Context, r travel.Run, to *timeline.Tick, ask wire.SimulationConfig, also func(wire.Record) error) (h *history, err error) {
+	h = &history{atTicks: ask.AtTicks}
+	h.outcome, err = following(r, ask).Inspect(ctx, to, wire.Inspection{}, func(record wire.Record) error {
+		if err := h.take(record); err != nil || also == nil {
+			return err
+		}
+		return also(record)
+	})
+	if err != nil && !errors.As(err, new(*problem)) {
+		err = fmt.Errorf("%s: %w", r.Tape.Name, err)
+	}
+	return h, err
+}
