@@ -34,7 +34,7 @@ func newDump(out *output) *cobra.Command {
 
 // addSpanFlags adds --from and --to, and returns the function that reads them.
 func addSpanFlags(cmd *cobra.Command) func() (timeline.Span, error) {
-	from := cmd.Flags().Int64("from", 0, "the first `tick` (0 A.D.: turn; Widelands: game time in ms)")
+	from := cmd.Flags().Int64("from", 0, "the first `tick` (sync entries: frame; 0 A.D.: turn; Widelands: game time in ms)")
 	to := cmd.Flags().Int64("to", 0, "the last `tick` (default: the end)")
 	return func() (timeline.Span, error) {
 		span := timeline.Always

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/peers"
 	"github.com/reprise/reprise/internal/script"
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/tape"
@@ -22,6 +23,7 @@ type tapes struct {
 	replayFlags tapeReplayFlags
 	checkFlags  tapeCheckFlags
 	diffFlags   tapeDiffFlags
+	onlySync    bool
 }
 
 func tapeFormat(out *output) *format {
@@ -37,6 +39,7 @@ func tapeFormat(out *output) *format {
 		checkGame: f.checkGame,
 		timeline:  f.timeline,
 		diff:      f.diff,
+		diffsMany: true,
 	}
 }
 
@@ -50,6 +53,9 @@ func (f *tapes) addFlags(command string, flags *pflag.FlagSet) {
 	if command == "check" {
 		f.checkFlags.add(flags)
 	}
+	if command == "dump" {
+		flags.BoolVar(&f.onlySync, "sync", false, "print the sync stream alone, with no input")
+	}
 	if command == "replay" {
 		f.replayFlags.add(flags)
 	}
@@ -58,8 +64,8 @@ func (f *tapes) addFlags(command string, flags *pflag.FlagSet) {
 // openTape opens a tape that may have come packed. The caller closes it.
 var openTape = tape.FromSource
 
-// dump prints the input as a script.
-func (f *tapes) dump(_ context.Context, src *source.Source, span timeline.Span) error {
+// dump prints the input as a script, and then the sync stream as its comments.
+func (f *tapes) dump(ctx context.Context, src *source.Source, span timeline.Span) error {
 	t, err := openTape(src)
 	if err != nil {
 		return err
@@ -67,7 +73,15 @@ func (f *tapes) dump(_ context.Context, src *source.Source, span timeline.Span) 
 	defer t.Close()
 	var result struct {
 		finding.Report
-		Script []string `json:"script"`
+		Script []string      `json:"script"`
+		Sync   []peers.Entry `json:"sync,omitempty"`
+	}
+	if result.Sync, err = f.syncStream(ctx, t, span, &result.Report); err != nil {
+		return err
+	}
+	if f.onlySync {
+		result.Script = []string{}
+		return f.out.answer(f.out.stderr, &result, func(io.Writer) { writeSync(f.out.stdout, "", result.Sync) })
 	}
 	w := bufio.NewWriter(f.out.stdout)
 	emit := func(line string) {
@@ -89,5 +103,5 @@ func (f *tapes) dump(_ context.Context, src *source.Source, span timeline.Span) 
 	if err := w.Flush(); err != nil {
 		return err
 	}
-	return f.out.answer(io.Discard, &result, nil)
+	return f.out.answer(f.out.stderr, &result, func(io.Writer) { writeSync(f.out.stdout, "# ", result.Sync) })
 }

@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/peers"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/tapediff"
+	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/travel"
 )
@@ -30,25 +33,33 @@ func (f *tapes) diffPeers(ctx context.Context, sides []tapediff.Side) (done bool
 	})
 }
 
-// syncStream returns a tape's sync entries, and notes on how far they can be trusted.
-// A tape holds none, so unless they are required it has none where its game is not at hand.
-func (f *tapes) syncStream(ctx context.Context, t *tape.Tape, span timeline.Span, required bool) (entries []peers.Entry, notes []string, err error) {
-	if !required {
-		target, err := f.targetFor(ctx, t)
-		if err != nil || t.Header.Parallel || !instrument.CallsSync(ctx, target) {
-			return nil, nil, nil //nolint:nilerr // the input needs no game
-		}
+// syncStream returns a tape's sync entries. They come from a replay, so unless they
+// were asked for by name there are none where the game is not at hand.
+func (f *tapes) syncStream(ctx context.Context, t *tape.Tape, span timeline.Span, report *finding.Report) ([]peers.Entry, error) {
+	if target, err := f.targetFor(ctx, t); !f.onlySync && (err != nil || t.Header.Parallel || !instrument.CallsSync(ctx, target)) {
+		return nil, nil
 	}
 	game, err := f.buildFor(ctx, t)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	entries, course, err := peers.Stream(ctx, travel.Run{Game: game, Tape: t}, span)
 	for _, d := range course.Doubts {
-		notes = append(notes, d.Text)
+		report.Note(d.Text)
 	}
-	if len(entries) == 0 && required {
-		notes = append(notes, "the game did not call mark.Sync in these frames")
+	if len(entries) == 0 && f.onlySync {
+		report.Note("the game did not call mark.Sync in these frames")
 	}
-	return entries, notes, err
+	return entries, err
+}
+
+func writeSync(to io.Writer, prefix string, entries []peers.Entry) {
+	w := bufio.NewWriter(to)
+	defer w.Flush()
+	for i, e := range entries {
+		if e.Match > 1 && (i == 0 || e.Match != entries[i-1].Match) {
+			fmt.Fprintf(w, "%smatch %d\n", prefix, e.Match)
+		}
+		fmt.Fprintln(w, prefix+term.Safe(e.String()))
+	}
 }

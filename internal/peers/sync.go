@@ -3,7 +3,9 @@ package peers
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/travel"
@@ -26,7 +28,11 @@ type Entry struct {
 
 // String has no tick, so that the streams of two peers can be compared as text.
 func (e Entry) String() string {
-	return fmt.Sprintf("frame %d  %s  %s:%d", e.Frame, strings.TrimSpace(e.Label+" "+e.Values), e.File, e.Line)
+	label := e.Label
+	if strings.ContainsFunc(label, unicode.IsControl) {
+		label = strconv.Quote(label)
+	}
+	return fmt.Sprintf("frame %d  %s  %s:%d", e.Frame, strings.TrimSpace(label+" "+e.Values), e.File, e.Line)
 }
 
 func entriesOf(match int, frame wire.SimFrame, entries []wire.SyncEntry) (all []Entry) {
