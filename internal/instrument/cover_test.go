@@ -50,8 +50,8 @@ func TestCoverageKeepsCodeValidAndOnItsLines(t *testing.T) {
 	var c coverage
 	c.cover(f)
 	covered := applyEdits(f.src, f.edits)
-	if got, want := bytes.Count(covered, []byte("\n")), bytes.Count(f.src, []byte("\n")); got != want || c.blocks != 19 {
-		t.Errorf("got %d blocks on %d lines, want 19 on %d:\n%s", c.blocks, got, want, covered)
+	if got, want := bytes.Count(covered, []byte("\n")), bytes.Count(f.src, []byte("\n")); got != want || c.blocks != 20 {
+		t.Errorf("got %d blocks on %d lines, want 20 on %d:\n%s", c.blocks, got, want, covered)
 	}
 	files := token.NewFileSet()
 	syntax, err := parser.ParseFile(files, "game.go", fmt.Appendf(covered, "var repriseHits [%d]uint8\nfunc repriseHit(int) int { return 0 }", c.blocks), 0)
