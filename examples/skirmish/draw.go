@@ -48,7 +48,9 @@ func (g *Game) Draw(screen *ebiten.Image) {
 	w := g.World
 	screen.Fill(color.RGBA{34, 58, 40, 255})
 	stamp(screen, disc, sim.Hill, hill, hill, color.RGBA{74, 96, 52, 255})
-	stamp(screen, square, w.Rally[sim.Blue], 2, 12, color.RGBA{255, 255, 255, 255})
+	if g.Me != sim.Spectator {
+		stamp(screen, square, w.Rally[g.Me], 2, 12, color.RGBA{255, 255, 255, 255})
+	}
 	for _, u := range w.Units {
 		stats, tint, body := u.Kind.Stats(), sideColors[u.Side], square
 		if u.Kind == sim.Archer {
@@ -58,6 +60,12 @@ func (g *Game) Draw(screen *ebiten.Image) {
 			tint = color.RGBA{255, 245, 200, 255}
 		}
 		size := 4 + 5*float64(u.HP)/float64(stats.HP)
+		if !w.Visible(&u) { // in the fog
+			tint = color.RGBA{tint.R / 2, tint.G / 2, tint.B / 2, 160}
+		}
+		if u.ID == g.Hovered {
+			size += 4
+		}
 		stamp(screen, body, u.Pos, size, size, tint)
 	}
 	for side, score := range w.Score {

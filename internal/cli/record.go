@@ -92,12 +92,12 @@ The tape is run.tape, or run-2.tape and so on if that exists.`,
 		if options.RecordConfig, err = play.config(options.Headless); err != nil {
 			return err
 		}
-		if !options.Headless && !hasDisplay() {
-			return errors.New("there is no display to open a window on (DISPLAY is not set); record with --headless, and --monkey or --script to play")
-		}
 		game, err := instrument.Build(cmd.Context(), build.target(args[0]))
 		if err != nil {
 			return err
+		}
+		if !options.Headless && !hasDisplay() && game.Engine != "" {
+			return errors.New("there is no display to open a window on (DISPLAY is not set); record with --headless, and --monkey or --script to play")
 		}
 		options.Args, options.Launch = args[1:], out.launch()
 		options.Stdin = cmd.InOrStdin()

@@ -18,7 +18,6 @@ import (
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
-	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/wire"
@@ -141,7 +140,11 @@ func (s *session) runControls(ctx context.Context, result *Result) error {
 	if s.Ticks == 0 || s.Ticks > s.tape.Ticks {
 		s.Ticks = s.tape.Ticks
 	}
-	s.scope = wire.Scope{Roots: runner.WirePaths(s.game.Config.Roots), Every: max(s.Ticks/4, 1), Dense: s.Ticks}
+	roots, err := s.roots(ctx)
+	if err != nil {
+		return err
+	}
+	s.scope = wire.Scope{Roots: roots, Every: max(s.Ticks/4, 1), Dense: s.Ticks}
 	first, err := s.run(ctx, trial{game: s.game, to: s.Ticks, verify: true, Experiment: wire.Experiment{Scope: s.scope}})
 	if err != nil {
 		return err

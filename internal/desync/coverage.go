@@ -44,7 +44,7 @@ func (s *search) cover() *Coverage {
 		c.Exercised = append(c.Exercised, spotName(spot))
 	}
 	if program, err := s.program(); err == nil {
-		for _, site := range sitesOf(program, s.varies()) {
+		for _, site := range append(sitesOf(program, s.varies()), slices.Compact(s.spotsInSource)...) {
 			if !slices.ContainsFunc(spots, func(spot wire.Spot) bool { return spot.File == site.File && spot.Line == site.Line }) {
 				c.Unreached = append(c.Unreached, spotName(site))
 			}

@@ -70,6 +70,9 @@ func (s *search) finding(ctx context.Context, c *cause) (finding.Finding, error)
 		f.Details = append(f.Details, "only together with "+spotName(other))
 	}
 	f.Details = append(f.Details, c.details...)
+	if err := s.commandsOrState(ctx, c, &f); err != nil {
+		return f, err
+	}
 	if f.Path == "" || c.crash != nil || c.ended {
 		return f, nil
 	}

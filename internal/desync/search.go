@@ -34,6 +34,8 @@ type search struct {
 
 	mu      sync.Mutex
 	reached []wire.Reached
+	// spotsInSource are those that only the variation can find there.
+	spotsInSource []wire.Spot
 }
 
 // outcome is what a search adds to the Result.

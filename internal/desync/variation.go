@@ -71,6 +71,9 @@ func Kinds() (kinds []finding.Kind) {
 func ParseKinds(names []string) (kinds []finding.Kind, err error) {
 	for _, name := range names {
 		kind := finding.Kind(strings.ToLower(strings.TrimSpace(name)))
+		if kind == "rollback" { // one of its ways
+			kind = finding.UnsavedState
+		}
 		if !slices.Contains(Kinds(), kind) {
 			return nil, fmt.Errorf("%q is not a kind that can be varied; there are: %s", name, strings.ReplaceAll(strings.Trim(fmt.Sprint(Kinds()), "[]"), " ", ", "))
 		}

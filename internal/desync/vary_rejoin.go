@@ -19,7 +19,7 @@ func init() {
 	register(&variation{
 		kind: finding.UnsavedState, rank: 120, subject: "this field, which a save and a load do not bring back",
 		remedy: "save it, or have the load work it out so that it is just as it was",
-		ways:   rejoinWays, find: findUnsaved, blame: blameUnsaved,
+		ways:   withOwnWays, find: findWithOwn, blame: blameUnsaved,
 	})
 }
 

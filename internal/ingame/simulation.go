@@ -73,11 +73,13 @@ func (s *simulation) roots() []wire.Path {
 // markedRoots returns the paths of mark.Match's roots, or a root that has none.
 func markedRoots() (paths []wire.Path, lost any) {
 	for _, root := range sim.marked[len(sim.markedPaths):] {
-		path, ok := checker.walker.PathTo(root)
+		path, ok := sim.walker.PathTo(root)
 		if !ok {
 			return nil, root
 		}
-		sim.markedPaths = append(sim.markedPaths, path)
+		if sim.markedPaths = append(sim.markedPaths, path); sim.SimulationConfig != nil && len(path) > 0 {
+			emit(wire.KindSimRoots, wire.Marshal(sim.markedPaths))
+		}
 	}
 	if slices.ContainsFunc(sim.markedPaths, func(p wire.Path) bool { return len(p) == 0 }) {
 		return nil, nil // the game value itself
@@ -99,8 +101,8 @@ func BeginMatch(id uint64, roots []any) {
 	}
 	if len(roots) > 0 {
 		sim.marked, sim.markedPaths = slices.Clone(roots), nil
-		if checker.walker != nil {
-			_, _ = markedRoots() // before the game replaces one; another try comes with the first frame
+		if sim.ready() {
+			_, _ = markedRoots() // before the game replaces one; another try comes with each tick
 		}
 	}
 	if sim.SimulationConfig != nil {
@@ -229,7 +231,7 @@ func (s *simulation) count() Count {
 
 func (s *simulation) endFrame(frame wire.SimFrame) {
 	s.serial++
-	done := wire.Simulated{Frame: frame, Tick: loop.tick}
+	done := wire.Simulated{Frame: frame, Tick: loop.tick, Before: held.before}
 	if s.hasCommands {
 		if done.CommandsHash = walk.HashString(0, string(s.commands)) | 1; s.Commands {
 			done.Commands = s.commands
@@ -265,7 +267,10 @@ func (s *simulation) sendState() {
 
 // afterUpdate is also called at tick 0.
 func (s *simulation) afterUpdate() {
-	if !s.ready() || !s.AtTicks {
+	if !s.ready() {
+		return
+	}
+	if _, _ = markedRoots(); !s.AtTicks {
 		return
 	}
 	if s.Counter == nil {

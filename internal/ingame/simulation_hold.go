@@ -16,11 +16,11 @@ var held heldRun
 // heldRun carries out a wire.Hold: the frames get another run's commands, while
 // the viewpoint or the input is varied.
 type heldRun struct {
-	begun bool // a frame has
-	// shield finds the shielded slots. left is how the last frame left them, and
-	// outside how the rest of the game had them when this one began.
-	shield        *walk.Surveyor
-	left, outside *walk.Checkpoint
+	begun  bool   // a frame has
+	before uint64 // see wire.Simulated
+	// shield finds the shielded slots. left is how the last frame left them.
+	shield *walk.Surveyor
+	left   *walk.Checkpoint
 
 	reads  map[wire.ViewRead]bool // whether each one that was made is varied
 	values map[place]reflect.Value
@@ -33,8 +33,9 @@ func (h *heldRun) beginFrame(commands reflect.Value) {
 	h.begun = true
 	if sim.Hold.Survey == sim.serial+1 {
 		surveyor := walk.NewSurveyor(sim.walker.Unrestricted(nil), wire.Scope{})
-		leaves := surveyor.Survey(sim.Hold.Leaves).Leaves
-		emit(wire.KindSimSlots, wire.Marshal(wire.Detail{Slots: surveyor.Slots(), Leaves: leaves}))
+		leaves := surveyor.Survey(true).Leaves
+		h.before = sim.walker.HashPart(sim.roots())
+		emit(wire.KindSimSlots, wire.Marshal(wire.Detail{Leaves: leaves}))
 	}
 	if len(sim.Hold.Shielded) > 0 {
 		h.raiseShield()
@@ -48,7 +49,7 @@ func (h *heldRun) raiseShield() {
 	if h.shield == nil {
 		h.shield = walk.NewSurveyor(sim.walker.Unrestricted(nil), wire.Scope{Tracked: sim.Hold.Shielded})
 	}
-	if h.outside = h.shield.SaveTracked(); h.left != nil {
+	if h.left != nil {
 		h.left.Restore()
 	}
 }

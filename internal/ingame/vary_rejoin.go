@@ -37,6 +37,12 @@ func init() {
 	aroundUpdate[wire.VaryRejoin] = updateHooks{before: func(Game) {
 		e := &experiment
 		due := loop.tick == e.At || e.At == 0 && loop.tick%e.Period == 0
+		if pair, isOwn := own.pairs[e.Way]; isOwn || e.Way == wire.OwnRollback || e.Way == wire.OwnSaves {
+			if due && isOwn && own.lastStep != nil && standsStill() {
+				pair.rollBack()
+			}
+			return
+		}
 		if (due || loop.tick == 1) && standsStill() {
 			for _, o := range findSaved() {
 				if rejoin.started[o.plan] == nil {
@@ -99,7 +105,11 @@ func rejoinWith(s saver, live stateValue) {
 		refuse(fmt.Sprintf("%s failed at tick %d: %v", s.name, loop.tick, err))
 	}
 	variesSpot(wire.SavedBy, wire.Spot{Name: s.name})
-	losses := checker.walker.FindLosses(live.plan, live.at, loaded.UnsafePointer())
+	inflictLosses(live, loaded.UnsafePointer())
+}
+
+func inflictLosses(live stateValue, loaded unsafe.Pointer) {
+	losses := checker.walker.FindLosses(live.plan, live.at, loaded)
 	for slot := range losses.Kept {
 		variesSpot(wire.SurvivesSave, wire.Spot{Name: string(slot)})
 	}

@@ -12,11 +12,11 @@ import (
 const rollbackDepth = 8
 
 // own is how the game, through mark, says that it rolls back and rejoins.
-var own struct {
+var own = struct {
 	// lastStep simulates a frame with the commands of the last.
 	lastStep func()
-	pairs    [2]restorer
-}
+	pairs    map[wire.Way]restorer
+}{pairs: map[wire.Way]restorer{}}
 
 // restorer is a pair of the game's functions. save returns what goes back.
 type restorer struct {
@@ -26,7 +26,10 @@ type restorer struct {
 
 // NoteRollback is mark.Rollback.
 func NoteRollback(snapshot func() any, restore func(any)) {
-	own.pairs[0] = restorer{"mark.Rollback", func() (func() error, error) {
+	if experiment.Experiment == nil {
+		return
+	}
+	own.pairs[wire.OwnRollback] = restorer{"mark.Rollback", func() (func() error, error) {
 		s := snapshot()
 		return func() error { restore(s); return nil }, nil
 	}}
@@ -34,56 +37,40 @@ func NoteRollback(snapshot func() any, restore func(any)) {
 
 // NoteSaves is mark.Saves.
 func NoteSaves(save func() ([]byte, error), load func([]byte) error) {
-	own.pairs[1] = restorer{"mark.Saves", func() (func() error, error) {
+	if experiment.Experiment == nil {
+		return
+	}
+	own.pairs[wire.OwnSaves] = restorer{"mark.Saves", func() (func() error, error) {
 		data, err := save()
 		return func() error { return load(data) }, err
 	}}
 }
 
-// rollBackWithOwn has each of the game's pairs take back some frames. The live
-// simulation then gets what that has lost, in the slots that are varied.
-func rollBackWithOwn() {
-	for _, pair := range own.pairs {
-		if pair.save == nil || own.lastStep == nil {
-			continue
-		}
-		roots := simulationRoots()
-		if len(roots) == 0 {
-			refuse(pair.name + " needs the simulation's roots, from mark.Match or reprise.toml")
-		}
-		var whole walk.Checkpoint
-		checker.walker.Roots(func(f walk.Field, at unsafe.Pointer) { whole.Add(f.Plan, at) })
-		rewind := markSegment()
-		if err := pair.roundTrip(); err != nil {
-			refuse(fmt.Sprintf("%s failed at tick %d: %v", pair.name, loop.tick, err))
-		}
-		restored := reachAll(roots)
-		for i, r := range restored {
-			restored[i].at = walk.DeepCopy(r.plan, r.at)
-		}
-		rewind()
-		whole.Restore()
-		variesSpot(wire.SavedBy, wire.Spot{Name: pair.name})
-		for i, live := range reachAll(roots) {
-			if i >= len(restored) || restored[i].plan != live.plan {
-				break
-			}
-			losses := checker.walker.FindLosses(live.plan, live.at, restored[i].at)
-			for slot := range losses.Kept {
-				variesSpot(wire.SurvivesSave, wire.Spot{Name: string(slot)})
-			}
-			losses.Inflict(func(slot wire.StateSlot) bool { return variesSpot(wire.VaryRejoin, wire.Spot{Name: string(slot)}) })
+// rollBack has the pair take back some frames. The live simulation then gets what
+// that has lost, in the slots that are varied.
+func (r restorer) rollBack() {
+	roots := experiment.Scope.Roots
+	if len(roots) == 0 {
+		refuse(r.name + " needs the simulation's roots, from mark.Match or reprise.toml")
+	}
+	var whole walk.Checkpoint
+	checker.walker.Roots(func(f walk.Field, at unsafe.Pointer) { whole.Add(f.Plan, at) })
+	rewind := markSegment()
+	if err := r.roundTrip(); err != nil {
+		refuse(fmt.Sprintf("%s failed at tick %d: %v", r.name, loop.tick, err))
+	}
+	restored := reachAll(roots)
+	for i, value := range restored {
+		restored[i].at = walk.DeepCopy(value.plan, value.at)
+	}
+	rewind()
+	whole.Restore()
+	variesSpot(wire.RolledBackBy, wire.Spot{Name: r.name})
+	for i, live := range reachAll(roots) {
+		if i < len(restored) && restored[i].plan == live.plan {
+			inflictLosses(live, restored[i].at)
 		}
 	}
-}
-
-// simulationRoots returns an experiment's roots, or else those that the game has marked.
-func simulationRoots() []wire.Path {
-	if len(experiment.Scope.Roots) > 0 {
-		return experiment.Scope.Roots
-	}
-	paths, _ := markedRoots()
-	return paths
 }
 
 // reachAll returns what the paths lead to, behind any pointers.

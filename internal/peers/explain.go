@@ -70,14 +70,18 @@ func belowRoots(paths []statepath.Path, roots []wire.StateRoot) []statepath.Path
 }
 
 // writes returns what was written to the paths since the simulation before ended.
-func (l *look) writes(ctx context.Context, paths []statepath.Path) (_ []travel.Write, err error) {
+func (l *look) writes(ctx context.Context, paths []statepath.Path) ([]travel.Write, error) {
+	all, err := l.writesFrom(ctx, max(l.at.after-1, l.at.Tick-longestWatch), paths)
+	return slices.DeleteFunc(all, func(w travel.Write) bool { return w.Simulated != l.at.serial-1 }), err
+}
+
+func (l *look) writesFrom(ctx context.Context, from wire.Tick, paths []statepath.Path) (_ []travel.Write, err error) {
 	run := l.Run
 	if run.Game, err = l.Probed(ctx); err != nil {
 		return nil, err
 	}
-	from := max(l.at.after-1, l.at.Tick-longestWatch)
 	all, _, err := following(run, l.ask).Writes(ctx, timeline.Tick(from), timeline.Tick(l.at.Tick), paths...)
-	return slices.DeleteFunc(all, func(w travel.Write) bool { return w.Simulated != l.at.serial-1 }), err
+	return all, err
 }
 
 // differ returns how the simulations of two looks differ.
@@ -177,7 +181,7 @@ func (p *parting) commandsOrState() (origin tapediff.Origin, how string) {
 	if p.frames[0].CommandsHash == 0 || p.frames[1].CommandsHash == 0 {
 		return "", ""
 	}
-	origin, how = FromState, "the state differed first: the commands are the same up to this frame"
+	origin, how = FromState, stateDiffers(p.frame())
 	common(p.matches[0], p.matches[1], func(x, y *simulation) bool {
 		if x.Frame <= p.frame() && !wire.Agrees(x.CommandsHash, y.CommandsHash) {
 			origin, how = FromCommands, commandsDiffer(x.Frame)
@@ -189,4 +193,8 @@ func (p *parting) commandsOrState() (origin tapediff.Origin, how string) {
 
 func commandsDiffer(frame wire.SimFrame) string {
 	return fmt.Sprintf("the commands of frame %d differed on equal state: look at what made them, such as a bot", frame)
+}
+
+func stateDiffers(frame wire.SimFrame) string {
+	return fmt.Sprintf("the state differed first: the commands are the same up to frame %d", frame)
 }

@@ -33,11 +33,12 @@ type event struct {
 
 // history is what a replay has told of a simulation.
 type history struct {
-	events  []event
-	last    *simulation
-	pending []wire.SyncEntry // after the last simulation
-	atTicks bool             // frames were seen only at the ends of ticks
-	outcome *runner.Outcome
+	events     []event
+	last       *simulation
+	pending    []wire.SyncEntry // after the last simulation
+	atTicks    bool             // frames were seen only at the ends of ticks
+	marksRoots bool
+	outcome    *runner.Outcome
 }
 
 func (h *history) simulations() (all []*simulation) {
@@ -75,6 +76,8 @@ func (h *history) take(r wire.Record) (err error) {
 		var entry wire.SyncEntry
 		entry, err = wire.Unmarshal[wire.SyncEntry](r.Payload)
 		h.pending = append(h.pending, entry)
+	case wire.KindSimRoots:
+		h.marksRoots = true
 	case wire.KindSimProblem:
 		why, _ := wire.Unmarshal[string](r.Payload)
 		return &problem{why}

@@ -34,6 +34,9 @@ type Explanation struct {
 	doubt  string        // why there is none
 }
 
+// Blamed returns the write that made the first difference, or nil.
+func (e *Explanation) Blamed() *travel.Write { return e.blamed }
+
 // Difference is one place where the states differ.
 type Difference struct {
 	Path string         `json:"path"`

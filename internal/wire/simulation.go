@@ -11,7 +11,17 @@ const (
 	KindViewpoint  Kind = 181 // ViewpointCall
 	KindViewRead   Kind = 182 // ViewRead
 	KindSimSlots   Kind = 183 // Detail
+	KindSimRoots   Kind = 184 // the []Path of mark.Match's roots
 )
+
+// The ways of VaryRejoin that go through the game's calls of mark with these names.
+const (
+	OwnRollback Way = "Rollback"
+	OwnSaves    Way = "Saves"
+)
+
+// RolledBackBy is what those ways report in Reached, for the pair that they call.
+const RolledBackBy Variation = "restorer"
 
 // StopStrayed ends a run that no longer simulates the frames that it is held to.
 const StopStrayed StopReason = 24
@@ -51,6 +61,8 @@ type Simulated struct {
 	// CommandsHash is 0 if the commands are not known.
 	CommandsHash uint64
 	Commands     []byte
+	// Before is the hash as the frame began, if that is the one to Survey.
+	Before uint64
 }
 
 // SyncEntry is a call of mark.Sync.
@@ -77,7 +89,6 @@ type Hold struct {
 	Shielded []StateSlot
 	// Survey, if not 0, asks for the whole state as that Serial begins.
 	Survey Serial
-	Leaves bool
 }
 
 // HeldInput is the input of a run that is held.

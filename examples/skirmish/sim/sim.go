@@ -16,6 +16,7 @@ const (
 
 	armySize       = 14
 	reinforceEvery = 75 // frames
+	healEvery      = 50
 	sight          = 70 * Pixel
 	elbowRoom      = 9 * Pixel
 )
@@ -27,9 +28,11 @@ type Side uint8
 const (
 	Blue Side = iota
 	Red
+	// Spectator is who has no army.
+	Spectator
 )
 
-func (s Side) String() string { return [...]string{"Blue", "Red"}[s] }
+func (s Side) String() string { return [...]string{"Blue", "Red", "Spectator"}[s] }
 
 // Kind is a kind of unit.
 type Kind uint8
@@ -100,6 +103,8 @@ type World struct {
 	Wins   [2]int32
 	LastID UnitID
 	Random uint64
+	// morale is the healing that each army has earned by holding the hill.
+	morale [2]int32
 }
 
 // New returns the world at the start of a match.
@@ -114,8 +119,8 @@ func camp(side Side) Point { return Point{Width/12 + int32(side)*Width*10/12, He
 func (w *World) newRound() {
 	w.Units, w.Score, w.Rally = nil, [2]int32{}, [2]Point{camp(Blue), camp(Red)}
 	for range armySize {
-		w.recruit(Blue)
-		w.recruit(Red)
+		w.recruit(Blue, Kind(w.below(2)))
+		w.recruit(Red, Kind(w.below(2)))
 	}
 }
 
@@ -124,9 +129,9 @@ func (w *World) below(n int32) int32 {
 	return int32(w.Random>>33) % n
 }
 
-func (w *World) recruit(side Side) {
+func (w *World) recruit(side Side, kind Kind) {
 	w.LastID++
-	kind, at := Kind(w.below(2)), camp(side)
+	at := camp(side)
 	at.X, at.Y = at.X+w.below(40*Pixel)-20*Pixel, at.Y+w.below(160*Pixel)-80*Pixel
 	w.Units = append(w.Units, Unit{ID: w.LastID, Side: side, Kind: kind, Pos: at, HP: kind.Stats().HP})
 }
@@ -152,17 +157,32 @@ func (w *World) Step(commands []Command) {
 	}
 	w.Units = slices.DeleteFunc(w.Units, func(u Unit) bool { return u.HP <= 0 })
 	for side := range Side(2) {
-		if w.Frame%reinforceEvery == 0 && w.Count(side, Hill, 2*Width) < armySize {
-			w.recruit(side)
+		if w.Frame%reinforceEvery == 0 && w.army(side) < armySize {
+			w.recruit(side, plantedKind(Kind(w.below(2))))
+		}
+		if w.Frame%healEvery == 0 {
+			w.heal(side)
 		}
 		if w.Count(side, Hill, HillRadius) > w.Count(1-side, Hill, HillRadius) {
 			w.Score[side]++
+			w.morale[side]++
 		}
 		if w.Score[side] >= Goal {
 			w.Wins[side]++
 			w.newRound()
 		}
 	}
+}
+
+func (w *World) heal(side Side) {
+	if i := w.firstWounded(side); i >= 0 {
+		w.Units[i].HP = min(w.Units[i].HP+1+w.morale[side]/100, w.Units[i].Kind.Stats().HP)
+	}
+}
+
+// UnitAt returns the index of a unit at a place, or -1.
+func (w *World) UnitAt(p Point) int {
+	return slices.IndexFunc(w.Units, func(u Unit) bool { return distance(u.Pos, p) < elbowRoom })
 }
 
 func (w *World) act(u *Unit) {
@@ -175,6 +195,7 @@ func (w *World) act(u *Unit) {
 		}
 	case distance(u.Pos, enemy.Pos) > stats.Range:
 		u.Pos = u.Pos.step(enemy.Pos, stats.Speed)
+	case Planted == Viewpoint && !w.Visible(enemy):
 	default:
 		if u.Target = enemy.ID; u.Rest == 0 {
 			enemy.HP -= stats.Damage + w.below(4)
