@@ -54,7 +54,9 @@ func newDemo(out *output) *cobra.Command {
 			if err := d.recordAndReplay(cmd.Context()); err != nil {
 				return err
 			}
-			fmt.Fprintln(d.story, "\nNow try your own game:  reprise record .  and then  reprise replay run.tape")
+			if err := d.findDesync(cmd.Context()); err != nil {
+				return err
+			}
 			return out.answer(io.Discard, &d.demoResult, nil)
 		},
 	}
@@ -64,10 +66,10 @@ func (d *demoRun) step(heading string) {
 	fmt.Fprintf(d.story, "\n%s\n", term.Paint(d.story, term.Bold, heading))
 }
 
-func (d *demoRun) buildExample(ctx context.Context, name string) (*instrument.Game, error) {
+func (d *demoRun) example(name string) instrument.Target {
 	target := d.build.target("./examples/" + name)
 	target.Dir, target.Env = d.dir, []string{"GOWORK=off"}
-	return instrument.Build(ctx, target)
+	return target
 }
 
 // record returns a tape of the monkey's play, and what the game printed.
@@ -85,7 +87,7 @@ func (d *demoRun) record(ctx context.Context, game *instrument.Game) (*tape.Tape
 }
 
 func (d *demoRun) recordAndReplay(ctx context.Context) error {
-	game, err := d.buildExample(ctx, "comets")
+	game, err := instrument.Build(ctx, d.example("comets"))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package desync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,6 +68,13 @@ func (s *search) judge(ctx context.Context, e wire.Experiment, to wire.Tick) (*d
 	return &difference{unsure: "ever more of the state differs outside Update; mark what is no part of the simulation as local in reprise.toml"}, learnt, nil
 }
 
+// inOrder returns the slots in the order in which they came to differ.
+func (l *lessons) inOrder() []wire.StateSlot {
+	return slices.SortedFunc(maps.Keys(l.since), func(a, b wire.StateSlot) int {
+		return cmp.Or(cmp.Compare(l.since[a], l.since[b]), cmp.Compare(a, b))
+	})
+}
+
 func (l *lessons) add(slots []wire.SlotSum, tick wire.Tick, ignoreTimes bool) {
 	for _, s := range slots {
 		list := &l.scope.Tracked
@@ -79,7 +87,10 @@ func (l *lessons) add(slots []wire.SlotSum, tick wire.Tick, ignoreTimes bool) {
 
 // controlFor returns the run that an experiment is compared with.
 func (s *search) controlFor(e wire.Experiment, to wire.Tick) trial {
-	if e.Spots, e.Except, e.Expect = nil, false, nil; !s.way.ownControl {
+	switch e.Spots, e.Except, e.Expect = nil, false, nil; {
+	case s.way.undoneControl != "" && len(e.Undo) > 0:
+		e.Way = s.way.undoneControl
+	case !s.way.ownControl:
 		e = wire.Experiment{Scope: e.Scope}
 	}
 	return trial{Experiment: e, game: s.way.game, to: to}

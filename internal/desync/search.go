@@ -223,10 +223,15 @@ func (s *search) isolate(ctx context.Context, d *difference, taken []wire.Spot) 
 		e.Scope.Dense = min(d.varied.Scope.Dense, to)
 		return e
 	}
-	least, err := bisect(nil, suspects, func(spots []wire.Spot) (bool, error) {
+	differs := func(spots []wire.Spot) (bool, error) {
 		d, _, err := s.judge(ctx, only(spots), to)
 		return d != nil, err
-	})
+	}
+	// A difference that comes with every spot held would be blamed on the first.
+	if always, err := differs(nil); always || err != nil {
+		return &cause{way: s.way, difference: d}, err
+	}
+	least, err := bisect(nil, suspects, differs)
 	if err != nil || len(least) == 0 {
 		return &cause{way: s.way, difference: d}, err
 	}

@@ -50,6 +50,8 @@ type way struct {
 	// ownControl says that the way disturbs a run even with no spot varied, so that
 	// it is to be compared with such a run.
 	ownControl bool
+	// undoneControl, if set, is the Way of the control for an experiment with an Undo.
+	undoneControl wire.Way
 }
 
 var variations []*variation

@@ -36,25 +36,28 @@ func (s *search) joinSpans(ctx context.Context) error {
 	ahead := how(wire.Ahead, "")
 	ahead.Vary, ahead.game = wire.VaryClock, s.game
 	s.begin(ahead)
+	all := slices.Clone(s.causes)
+	// The readings that are no cause are set ahead too: one may begin the first span.
 	differs := func(causes ...*cause) (bool, error) {
-		var spots []wire.Spot
-		for _, c := range causes {
-			spots = append(spots, c.spots...)
+		var held []wire.Spot
+		for _, c := range all {
+			if !slices.Contains(causes, c) {
+				held = append(held, c.spots...)
+			}
 		}
-		d, _, err := s.judge(ctx, s.experiment(spots, false), s.Ticks)
+		d, _, err := s.judge(ctx, s.experiment(held, true), s.Ticks)
 		return d != nil, err
 	}
 	isEnd := func(c *cause) bool { return len(c.spots) > 0 && measuresSpan.MatchString(s.sourceLine(c.spots[0])) }
-	all := slices.Clone(s.causes)
 	// Of two that look alike, the one that is first read later is the end.
 	slices.SortStableFunc(all, func(a, b *cause) int { return s.firstRead(a) - s.firstRead(b) })
 	for i, start := range all {
 		if isEnd(start) || len(start.spots) == 0 {
 			continue
 		}
-		if alone, err := differs(start); err != nil {
+		if alone, _, err := s.judge(ctx, s.experiment(start.spots, false), s.Ticks); err != nil {
 			return err
-		} else if !alone {
+		} else if alone == nil {
 			continue
 		}
 		ends := slices.DeleteFunc(slices.Clone(all), func(c *cause) bool { return !isEnd(c) })

@@ -21,6 +21,7 @@ func init() {
 				how(wire.TwoDraws, "Draw is called twice a tick"), how(wire.NoDraws, "Draw is not called"),
 				how(wire.LargeWindow, "the window is larger"), how(wire.SmallWindow, "the window is smaller"),
 			}
+			ways[2].undoneControl, ways[3].undoneControl = wire.SameWindow, wire.SameWindow
 			if len(s.control.spots(wire.VaryDraw, s.Ticks)) > 0 {
 				ways = append(ways, how(wire.AskedWindow, "the window is larger"))
 			}
@@ -33,8 +34,7 @@ func init() {
 			}
 			return drawnSpots(s)
 		},
-		excuses: isKnockOn,
-		blame:   blameDrawn,
+		blame: blameDrawn,
 	})
 }
 
@@ -71,18 +71,33 @@ func chooseDrawn(s *search, e *wire.Experiment, spots []wire.Spot, except bool) 
 	}
 }
 
-// isKnockOn excuses a slot that matters only through what else Draw then writes, such
-// as a flag that says that something has been done once.
-func isKnockOn(s *search, c *cause) bool {
-	if c.varied.Way != wire.UndoneDraws || len(c.spots) != 1 {
-		return false
-	}
-	for slot := range c.learnt.since {
-		if slices.Contains(s.blamed(nil), wire.Spot{Name: string(slot)}) {
-			return true
+// lastOnTheWay returns the slot that Update reads. That is not the cause's own if Draw
+// works out another from it, as a hover from a count of frames, and the difference is
+// gone when that other is frozen.
+func (s *search) lastOnTheWay(ctx context.Context, c *cause) (wire.StateSlot, error) {
+	const mostTried = 8
+	slot := wire.StateSlot(c.spots[0].Name)
+	others := slices.DeleteFunc(c.learnt.inOrder(), func(other wire.StateSlot) bool { return other == slot })
+	for _, other := range slices.Backward(others[:min(len(others), mostTried)]) {
+		e := c.varied.Experiment
+		e.Scope.Frozen, e.Expect = []wire.StateSlot{other}, nil
+		if d, _, err := s.judge(ctx, e, max(c.tick, 1)); d == nil && err == nil {
+			return other, nil
+		} else if err != nil && !isNotRun(err) {
+			return "", err
 		}
 	}
-	return false
+	return slot, nil
+}
+
+// pickWrite prefers a change of the value itself to one that only made the path lead
+// to it, such as filling a list of what is visible.
+func pickWrite(writes []travel.Write) (travel.Write, bool) {
+	writes = slices.DeleteFunc(writes, func(w travel.Write) bool { return w.During == "Update" })
+	if len(writes) == 0 {
+		return travel.Write{}, false
+	}
+	return writes[max(slices.IndexFunc(writes, func(w travel.Write) bool { return !w.Moved && w.Old != nil && w.New != nil }), 0)], true
 }
 
 func blameDrawn(ctx context.Context, s *search, c *cause, f *finding.Finding) error {
@@ -97,7 +112,10 @@ func blameDrawn(ctx context.Context, s *search, c *cause, f *finding.Finding) er
 		s.placeAtMethod(f, map[bool]string{false: "Draw", true: "Layout"}[isWindow])
 		return nil
 	}
-	slot := wire.StateSlot(c.spots[0].Name)
+	slot, err := s.lastOnTheWay(ctx, c)
+	if err != nil {
+		return err
+	}
 	tick, ok := c.learnt.since[slot]
 	if !ok {
 		tick = max(c.tick, 1)
@@ -111,9 +129,9 @@ func blameDrawn(ctx context.Context, s *search, c *cause, f *finding.Finding) er
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(writes, func(w travel.Write) bool { return w.During != "Update" }); i >= 0 {
-			placeAt(f, writes[i])
-			f.Details = append(f.Details, fmt.Sprintf("%s writes %s, first after tick %d", writes[i].During, writes[i].Path, writes[i].Tick))
+		if w, ok := pickWrite(writes); ok {
+			placeAt(f, w)
+			f.Details = append(f.Details, fmt.Sprintf("%s writes %s, first after tick %d", w.During, w.Path, w.Tick))
 			return nil
 		}
 	}

@@ -1,12 +1,10 @@
 package desync
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"go/ast"
 	"go/token"
-	"maps"
 	"slices"
 
 	"github.com/reprise/reprise/internal/finding"
@@ -33,9 +31,7 @@ func blameScheduled(ctx context.Context, s *search, c *cause, f *finding.Finding
 	}
 	f.Details = append(f.Details, "the goroutines start at "+spotName(c.spots[0]))
 	// What a goroutine wrote between two Updates differs before Update makes use of it.
-	early := slices.SortedFunc(maps.Keys(c.learnt.since), func(a, b wire.StateSlot) int {
-		return cmp.Or(cmp.Compare(c.learnt.since[a], c.learnt.since[b]), cmp.Compare(a, b))
-	})
+	early := c.learnt.inOrder()
 	if len(early) > 0 {
 		tick := c.learnt.since[early[0]]
 		paths, err := s.pathsOfSlot(ctx, c, early[0], tick)

@@ -7,21 +7,21 @@ import (
 	"github.com/reprise/reprise/internal/wire"
 )
 
-// undoer finds the slots of an experiment's Undo.
-var undoer *walk.Surveyor
+// undoer takes back what a callback writes to some slots.
+type undoer struct{ finder *walk.Surveyor }
 
-// undoing makes a callback and takes back what it wrote to the slots of Undo. It
-// is called, like the callback, outside any tap.
-func undoing(callback func()) {
-	if len(experiment.Undo) == 0 {
+var undone, frozen undoer
+
+// around is called, like the callback, outside any tap.
+func (u *undoer) around(slots []wire.StateSlot, callback func()) {
+	if len(slots) == 0 {
 		callback()
 		return
 	}
-	enter()
-	if undoer == nil {
-		undoer = walk.NewSurveyor(checker.walker, wire.Scope{Tracked: experiment.Undo})
+	if enter(); u.finder == nil {
+		u.finder = walk.NewSurveyor(checker.walker, wire.Scope{Tracked: slots})
 	}
-	saved := undoer.SaveTracked()
+	saved := u.finder.SaveTracked()
 	loop.task.leave()
 	callback()
 	enter()
@@ -29,6 +29,7 @@ func undoing(callback func()) {
 	loop.task.leave()
 }
 
+// windowScale returns 0 unless the window is varied.
 func windowScale() float64 {
 	switch {
 	case !varying(wire.VaryDraw):
@@ -36,17 +37,19 @@ func windowScale() float64 {
 		return 1.7
 	case experiment.Way == wire.SmallWindow:
 		return 0.6
+	case experiment.Way == wire.SameWindow:
+		return 1
 	}
-	return 1
+	return 0
 }
 
 // variedLayout calls Layout, and again for another size if the window is varied:
 // so the slots that are undone keep what the recorded size gave them.
 func variedLayout(g Game, outside wire.Size) wire.Size {
 	inside := g.Layout(outside)
-	if scale := windowScale(); scale != 1 {
-		undoing(func() {
-			inside = g.Layout(wire.Size{Width: math.Ceil(outside.Width * scale), Height: math.Ceil(outside.Height * scale * 0.9)})
+	if scale := windowScale(); scale != 0 {
+		undone.around(experiment.Undo, func() {
+			inside = g.Layout(wire.Size{Width: math.Ceil(outside.Width * scale), Height: math.Ceil(outside.Height * math.Sqrt(scale))})
 		})
 	}
 	return inside
@@ -54,17 +57,20 @@ func variedLayout(g Game, outside wire.Size) wire.Size {
 
 // variedDraws calls Draw as often as an experiment says.
 func variedDraws(g Game) (err error) {
-	draw := func() { err = g.Draw() }
+	if experiment.Experiment == nil {
+		return g.Draw()
+	}
+	draw := func() { frozen.around(experiment.Scope.Frozen, func() { err = g.Draw() }) }
 	switch {
 	case !varying(wire.VaryDraw), experiment.Way == wire.AskedWindow:
 		draw()
 	case experiment.Way == wire.NoDraws:
 	case experiment.Way == wire.TwoDraws:
 		if draw(); err == nil {
-			undoing(draw)
+			undone.around(experiment.Undo, draw)
 		}
 	default:
-		undoing(draw)
+		undone.around(experiment.Undo, draw)
 	}
 	return err
 }

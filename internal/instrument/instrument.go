@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/reprise/reprise/internal/cache"
@@ -82,6 +83,10 @@ type build struct {
 	game     *Game
 	// overlayFile names the overlay for the go command, once it has been written.
 	overlayFile string
+
+	checked    sync.Once
+	program    *Program
+	programErr error
 }
 
 // Build builds the target, or finds it built.

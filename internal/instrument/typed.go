@@ -65,6 +65,11 @@ func (b *build) rewriteFlags() []string {
 // Program checks the types of the game's own packages. Those of their imports come
 // from what the build has compiled already.
 func (g *Game) Program(ctx context.Context) (*Program, error) {
+	g.made.checked.Do(func() { g.made.program, g.made.programErr = g.checkTypes(ctx) })
+	return g.made.program, g.made.programErr
+}
+
+func (g *Game) checkTypes(ctx context.Context) (*Program, error) {
 	b, imported := g.made, map[string]bool{}
 	var own []*goPackage
 	for _, p := range b.packages.all {

@@ -37,9 +37,12 @@ type Surveyor struct {
 	found func(p *Plan, at unsafe.Pointer)
 	again bool // a type has turned out to be pointed to
 
-	queue, later []surveyed
-	looks        []uint64 // by number: the hash of an object, following no pointer
-	links        []surveyLink
+	// Objects are placed by the lists that hold them before any lone pointer to
+	// them is followed, and what only tracked slots lead to comes last. So each
+	// has the same place in two runs, even if such a pointer differs.
+	queue, lone, later, laterLone []surveyed
+	looks                         []uint64 // by number: the hash of an object, following no pointer
+	links                         []surveyLink
 }
 
 // Survey is the outcome of one walk. Its slices last until the next.
@@ -75,6 +78,7 @@ type slot struct {
 type surveyedType struct {
 	root      *slot // nil for a library's type, whose insides count as its owner's
 	pointedTo bool  // so its values have an identity, wherever they lie
+	listed    bool  // some list or map holds values of it, or pointers to them
 }
 
 // cursor is where a value lies.
@@ -85,6 +89,7 @@ type cursor struct {
 	place    uint64
 	path     string // only when listing
 	tracked  bool
+	inList   bool
 	copied   bool // it has no address of its own
 	inMap    hole // the map of whose entry it is a copy
 }
@@ -159,15 +164,25 @@ func (s *Surveyor) walk() {
 	}
 	s.visitRoots()
 	s.drain()
-	// What is reached only through tracked slots comes last, so that all else has
-	// the same place in every run.
-	for i := 0; i < len(s.later); i++ {
-		if _, fresh := s.number(s.later[i].object); fresh {
-			s.visitObject(s.later[i])
+	for i := 0; i < len(s.lone); i++ {
+		s.reach(s.lone[i].object, s.lone[i].cursor)
+		s.drain()
+	}
+	for i, j := 0, 0; i < len(s.later) || j < len(s.laterLone); {
+		var o surveyed
+		if i < len(s.later) {
+			o, i = s.later[i], i+1
+		} else {
+			o, j = s.laterLone[j], j+1
+		}
+		if _, fresh := s.number(o.object); fresh {
+			s.visitObject(o)
 		}
 	}
-	clear(s.later)
-	s.later = s.later[:0]
+	for _, list := range []*[]surveyed{&s.lone, &s.later, &s.laterLone} {
+		clear(*list) // keeps nothing alive that the game has dropped
+		*list = (*list)[:0]
+	}
 }
 
 func (s *Surveyor) visitRoots() {
@@ -275,7 +290,7 @@ func (s *Surveyor) visit(p *Plan, at unsafe.Pointer, c cursor) uint64 {
 	case Map:
 		n := mapAt(p, at).Len()
 		if n > 0 {
-			s.follow(object{p, *(*unsafe.Pointer)(at), -1}, c)
+			s.follow(object{p, *(*unsafe.Pointer)(at), -1}, c, false)
 		}
 		return s.count(n, &c)
 	case SyncMap:
@@ -360,7 +375,11 @@ func (s *Surveyor) list(c *cursor, leaf wire.Leaf) {
 
 func (s *Surveyor) visitStruct(p *Plan, at unsafe.Pointer, c cursor) uint64 {
 	t := s.typeOf(p)
-	if !t.pointedTo || c.copied || c.tracked {
+	if s.noteListed(t, &c); !t.pointedTo || c.copied {
+		return s.visitFields(p, t, at, c)
+	}
+	if c.tracked {
+		s.number(object{p, at, 0})
 		return s.visitFields(p, t, at, c)
 	}
 	n, fresh := s.number(object{p, at, 0})
@@ -373,8 +392,15 @@ func (s *Surveyor) visitStruct(p *Plan, at unsafe.Pointer, c cursor) uint64 {
 	return 1
 }
 
+func (s *Surveyor) noteListed(t *surveyedType, c *cursor) {
+	if c.inList && !t.listed {
+		t.listed, s.again = true, true
+	}
+}
+
 func (s *Surveyor) visitFields(p *Plan, t *surveyedType, at unsafe.Pointer, c cursor) (looks uint64) {
 	parent := c.slot
+	c.inList = false
 	if t.root != nil && (parent.holds != p || t.pointedTo) {
 		parent = t.root
 	}
@@ -430,8 +456,10 @@ func (s *Surveyor) visitElements(elem *Plan, first unsafe.Pointer, count int, c 
 		if s.listing {
 			s.list(&c, wire.Leaf{Value: strconv.Quote(strconv.Itoa(count) + " elements with the hash " + strconv.FormatUint(sum, 16))})
 		}
-		return s.add(sum, &c)
+		s.add(sum, &c)
+		return 0
 	}
+	c.inList = true
 	for i := range count {
 		inner := c
 		if inner.step(uint64(i)); s.listing {
@@ -442,7 +470,7 @@ func (s *Surveyor) visitElements(elem *Plan, first unsafe.Pointer, count int, c 
 	if !c.tracked {
 		c.slot.Arrangement += Mix(c.slot.key, looks)
 	}
-	return looks
+	return 0 // a list in another order leaves its owner's looks alone
 }
 
 func (s *Surveyor) visitSlice(elem *Plan, header []byte, c cursor) uint64 {
@@ -451,9 +479,9 @@ func (s *Surveyor) visitSlice(elem *Plan, header []byte, c cursor) uint64 {
 	switch c.copied = false; {
 	case n == 0:
 	case elem.flat && n <= 64 && elem.Shape != Struct:
-		return Mix(length, s.visitElements(elem, first, n, c))
+		s.visitElements(elem, first, n, c)
 	default:
-		s.follow(object{elem, first, n}, c)
+		s.follow(object{elem, first, n}, c, false)
 	}
 	return length
 }
@@ -462,24 +490,37 @@ func (s *Surveyor) visitPointer(elem *Plan, to unsafe.Pointer, c cursor) uint64 
 	if elem.Shape == Skipped {
 		return 0 // whether a handle has been made yet is no part of the game
 	}
-	if elem.Shape == Struct && !c.tracked {
-		if t := s.typeOf(elem); !t.pointedTo {
+	isLone := false
+	if elem.Shape == Struct {
+		t := s.typeOf(elem)
+		if !t.pointedTo && !c.tracked {
 			t.pointedTo, s.again = true, true
 		}
+		s.noteListed(t, &c)
+		isLone = t.listed && !c.inList
 	}
 	if to == nil {
 		return s.mark(0, &c, func() string { return "nil" })
 	}
-	s.follow(object{elem, to, 0}, c)
+	s.follow(object{elem, to, 0}, c, isLone)
 	return s.mark(1, &c, func() string { return "not nil" })
 }
 
 // follow queues an object. A count of 0 stands for the target of a pointer.
-func (s *Surveyor) follow(o object, c cursor) {
-	if c.copied, c.inMap = false, (hole{}); c.tracked {
+func (s *Surveyor) follow(o object, c cursor, isLone bool) {
+	switch c.copied, c.inMap = false, (hole{}); {
+	case c.tracked && isLone:
+		s.laterLone = append(s.laterLone, surveyed{o, c})
+	case c.tracked:
 		s.later = append(s.later, surveyed{o, c})
-		return
+	case isLone:
+		s.lone = append(s.lone, surveyed{o, c})
+	default:
+		s.reach(o, c)
 	}
+}
+
+func (s *Surveyor) reach(o object, c cursor) {
 	n, fresh := s.number(o)
 	s.links = append(s.links, surveyLink{c.slot, c.owner, n, c.position})
 	if fresh {
@@ -489,7 +530,7 @@ func (s *Surveyor) follow(o object, c cursor) {
 }
 
 func (s *Surveyor) visitEntries(p *Plan, m unsafe.Pointer, c cursor) (looks uint64) {
-	c.copied, c.inMap = true, hole{p, m}
+	c.copied, c.inMap, c.inList = true, hole{p, m}, true
 	p.Entries(m, func(key, elem unsafe.Pointer) {
 		inner := c
 		s.result.Size += 8 // what copying and ordering cost

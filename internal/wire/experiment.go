@@ -59,6 +59,7 @@ const (
 	TwoDraws     Way = "two draws"
 	LargeWindow  Way = "large window"
 	SmallWindow  Way = "small window"
+	SameWindow   Way = "same window"  // their control
 	AskedWindow  Way = "asked window" // other answers to questions about the window
 	UndoneDraws  Way = "undone draws" // Draw is called, but what it wrote to Undo is taken back
 	FusedFloats  Way = "fused"
@@ -130,6 +131,9 @@ type Scope struct {
 	// Tracked slots are known to differ for reasons outside Update. They are left
 	// out of the hashes, and their Changes are reported. Ignored ones are left out.
 	Tracked, Ignored []StateSlot
+
+	// Frozen slots keep nothing that any Draw writes to them, even in a control.
+	Frozen []StateSlot
 
 	// A sample is taken at tick 1, at each multiple of Every, and from Dense on.
 	Every, Dense Tick

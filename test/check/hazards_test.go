@@ -70,8 +70,8 @@ func wantFindings(t *testing.T, result *desync.Result, want []string) {
 	}
 }
 
-// TestHazards tries every kind on every game, so each is also a test for false alarms
-// of all the other kinds.
+// TestHazards tries every kind on every twin, so each is a test for false alarms of
+// all of them.
 func TestHazards(t *testing.T) {
 	shell := gametest.Module(t, "testdata/hazards")
 	t.Chdir(shell.Dir)
@@ -97,7 +97,7 @@ func TestHazards(t *testing.T) {
 		covered[kind] = true
 		t.Run(scene, func(t *testing.T) {
 			played, err := desync.Play(t.Context(), game, wire.RecordConfig{Ticks: ticks}, []string{scene})
-			wantFindings(t, check(t, played, err), want[scene])
+			wantFindings(t, check(t, played, err, kind), want[scene])
 			played, err = desync.Play(t.Context(), game, wire.RecordConfig{Ticks: ticks}, []string{scene, "mended"})
 			wantFindings(t, check(t, played, err), nil)
 			for range *seeds {

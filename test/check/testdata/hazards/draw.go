@@ -14,6 +14,8 @@ func init() {
 	scenes["shared-rng"] = func() scene { return &sparks{sim: rand.New(rand.NewSource(1)), fx: rand.New(rand.NewSource(2))} }
 	scenes["painter"] = func() scene { return &painter{Units: []hoverUnit{{Pos: point{1, 9}}, {Pos: point{2, 5}}}} }
 	scenes["lazy"] = func() scene { return &lazy{Height: 100} }
+	scenes["derived"] = func() scene { return new(derived) }
+	scenes["closure"] = newCounted
 	scenes["nudge"] = func() scene { return new(nudge) }
 	scenes["window"] = func() scene { return new(arena) }
 	scenes["asked-window"] = func() scene { return &arena{asks: true} }
@@ -116,6 +118,38 @@ func (l *lazy) draw(*ebiten.Image) {
 			l.Height = l.Height * 55 / 100 // blame lazy draw-mutation
 		}
 	}
+}
+
+// derived has Draw work out, from a count that only it reads, what Update then uses.
+type derived struct{ Frames, Sway, Aim int }
+
+func (d *derived) update(tick int) {
+	if d.Aim = tick; !mended {
+		d.Aim += d.Sway
+	}
+}
+
+func (d *derived) draw(*ebiten.Image) {
+	d.Sway = d.Frames % 9 // blame derived draw-mutation
+	d.Frames++
+}
+
+// counted hides what Draw writes in a closure, beside a harmless field.
+type counted struct {
+	bump      func() int
+	frames, X int
+}
+
+func newCounted() scene {
+	n := 0
+	return &counted{bump: func() int { n++; return n }}
+}
+
+func (c *counted) update(int) { c.X = c.bump() }
+
+func (c *counted) draw(*ebiten.Image) {
+	c.frames++
+	c.bump()
 }
 
 // nudge has one field, which both Update and Draw change.

@@ -143,7 +143,7 @@ func (s *spawn) update(int) {
 	}
 }
 
-// crasher survives only the order in which its first range happened to go.
+// crasher dies in some orders of a range, and shows no difference in the others.
 type crasher struct {
 	Parts map[int]bool
 	Done  bool
@@ -157,8 +157,8 @@ func (c *crasher) update(tick int) {
 	for id := range c.Parts { // blame crash map-order
 		order = append(order, id)
 	}
-	if c.Done = true; !mended && order[0] == 2 {
-		panic("part 2 has no owner yet")
+	if c.Done = true; !mended && order[0] == 1 {
+		panic("part 1 has no owner yet")
 	}
 }
 
