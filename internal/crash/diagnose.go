@@ -194,6 +194,9 @@ func (d *diagnosis) timeout() {
 func (d *diagnosis) finish() *Report {
 	r := &d.report
 	r.Crash.Kind, r.Crash.Tick = finding.Crash, finding.Ptr(timeline.Tick(d.Tick))
+	if g := d.culprit; g != nil && g.CreatedBy != nil && g.CreatedBy.Own && !slices.ContainsFunc(d.blamed, isOwn) {
+		d.blamed = append(slices.Clone(d.blamed), *g.CreatedBy) // as in go os.Exit(1)
+	}
 	r.blame(d.blamed)
 	if o, ok := d.Code.Index.Around(r.Crash.File, r.Crash.Line); ok {
 		r.Outline = &o

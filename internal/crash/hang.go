@@ -23,39 +23,61 @@ func (d *diagnosis) hang() {
 		}
 	}
 	what := "no progress"
-	if own := slices.IndexFunc(d.blamed, isOwn); own >= 0 && d.spins() {
-		d.findLoop()
-		f, _ := (&Goroutine{Stack: d.blamed}).Own()
-		what = "spinning in " + f.Function
-	} else if own >= 0 {
+	switch own := slices.IndexFunc(d.blamed, isOwn); {
+	case own < 0:
+	case slices.ContainsFunc(d.looksAt(d.culprit), func(g Goroutine) bool { return g.State == running }):
+		what = "spinning in " + d.findLoop()
+	default:
 		what = fmt.Sprintf("blocked in %s (%s)", d.blamed[own].Function, waitsFor(d.culprit))
 		d.whoWaits()
+		if spinner := d.awaitedSpinner(); spinner != nil {
+			d.culprit, d.blamed = spinner, spinner.Stack
+			what += " while spinning in " + d.findLoop()
+		}
 	}
 	d.conclude(finding.Hang, fmt.Sprintf("hang: %s for %s", what, d.Stalled))
 }
 
-// samples returns the looks at the stuck goroutine.
-func (d *diagnosis) samples() []Goroutine {
-	looks := []Goroutine{*d.culprit}
+// looksAt returns g as each sample found it in the game's own code.
+func (d *diagnosis) looksAt(g *Goroutine) []Goroutine {
+	looks := []Goroutine{*g}
 	for _, text := range d.words.Samples {
-		for _, g := range d.Code.goroutines(parseTraceback(text).goroutines) {
-			if slices.ContainsFunc(g.Stack, isOwn) {
-				looks = append(looks, g)
+		for _, look := range d.Code.goroutines(parseTraceback(text).goroutines) {
+			if look.ID == g.ID && slices.ContainsFunc(look.Stack, isOwn) {
+				looks = append(looks, look)
 			}
 		}
 	}
 	return looks
 }
 
-func (d *diagnosis) spins() bool {
-	return slices.ContainsFunc(d.samples(), func(g Goroutine) bool { return g.State == running })
+// awaitedSpinner returns the one goroutine that never stops running while the
+// culprit waits for another, unless there are signs of a deadlock instead.
+func (d *diagnosis) awaitedSpinner() (spinner *Goroutine) {
+	if state := d.culprit.State; state != "select" && !strings.HasPrefix(state, "chan ") && !strings.HasPrefix(state, "sync.") {
+		return nil
+	}
+	for i := range d.all {
+		switch g := &d.all[i]; {
+		case g == d.culprit || !slices.ContainsFunc(g.Stack, isOwn):
+		case strings.Contains(g.State, "Mutex"), g.State == running && spinner != nil:
+			return nil
+		case g.State == running:
+			spinner = g
+		}
+	}
+	if spinner == nil || len(d.looksAt(spinner)) <= len(d.words.Samples)*3/4 {
+		return nil
+	}
+	return spinner
 }
 
-// findLoop cuts the blamed stack at the loop that never ends. That is in a call
-// that every look found under way; of several, one with no count is the likeliest.
-func (d *diagnosis) findLoop() {
+// findLoop cuts the blamed stack at the loop that never ends, and returns its
+// function. That is a call that every look found under way; of several loops, one
+// with no count is the likeliest.
+func (d *diagnosis) findLoop() string {
 	var looks [][]Frame // of the game's own frames, outermost first
-	for _, g := range d.samples() {
+	for _, g := range d.looksAt(d.culprit) {
 		own := slices.DeleteFunc(slices.Clone(g.Stack), func(f Frame) bool { return !f.Own })
 		slices.Reverse(own)
 		looks = append(looks, own)
@@ -96,6 +118,7 @@ func (d *diagnosis) findLoop() {
 		}
 	}
 	d.blamed[0].Line, d.vague = line, chosen.First == 0
+	return d.blamed[0].Function
 }
 
 // waitsFor names the call that the game made, where the runtime's word says less.

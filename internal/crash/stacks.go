@@ -55,6 +55,9 @@ func (c Code) goroutine(raw rawGoroutine) Goroutine {
 			g.CreatedBy = &f
 		}
 	}
+	if g.State == "semacquire" && len(g.Stack) > 0 && g.Stack[0].Own { // as the lock-down parks a new goroutine
+		g.State = "not yet started"
+	}
 	// Under the lock-down a goroutine sleeps, or waits for its turn, on a channel
 	// of the recorder's. What it waits for in the game's terms is further out.
 	inRecorder := false

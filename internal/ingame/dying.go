@@ -105,14 +105,19 @@ func allStacks() string {
 	}
 }
 
-// sampled looks at a goroutine several times: what all looks share is its loop.
+// sampled looks several times at a goroutine and at all that are running: what
+// the looks share is a loop.
 func sampled(occasion wire.Occasion, goroutine uint64) wire.LastWords {
 	words := wire.LastWords{Occasion: occasion, Goroutine: goroutine}
 	heading := "goroutine " + strconv.FormatUint(goroutine, 10) + " "
 	for began := time.Now(); len(words.Samples) < stallSamples && time.Since(began) < stallSampling; time.Sleep(time.Millisecond) {
-		_, stack, _ := strings.Cut(allStacks(), "\n"+heading)
-		stack, _, _ = strings.Cut(stack, "\n\n")
-		words.Samples = append(words.Samples, heading+stack[:min(len(stack), maxStacks/2/stallSamples)])
+		sample := ""
+		for stack := range strings.SplitSeq(allStacks(), "\n\n") {
+			if (strings.HasPrefix(stack, heading) || strings.Contains(stack, " [runnable")) && len(sample)+len(stack) < maxStacks/2/stallSamples {
+				sample += stack + "\n\n"
+			}
+		}
+		words.Samples = append(words.Samples, sample)
 	}
 	return words
 }

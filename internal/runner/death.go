@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -18,7 +19,7 @@ func (p *Process) evidence(end tape.End) crash.Evidence {
 		Tick: wire.Tick(p.Link.Progress.Tick.Load()), Status: end.Status, Signal: end.Signal,
 		Traceback: box.Prints.Traceback(), Words: box.Words.Load(), Failure: box.Failure.Load(), Stderr: p.output.String(),
 		OverMemory: w.overMemory, Parallel: p.parallel.Load(),
-		Memory: crash.Memory{Heap: int64(box.Heap.Load()), PeakResident: w.peakResident, Limit: w.MaxMemory},
+		Memory: crash.Memory{Heap: int64(box.Heap.Load()), PeakResident: w.peakResident, Limit: cmp.Or(w.recordedMemory, w.MaxMemory)},
 	}
 	// A game that was left to hang may have gone on since, and ended in its own way.
 	wentOn := p.Link.Progress.Callbacks.Load() != w.callbacks || e.Traceback != "" || e.Words != nil && e.Words.Occasion != wire.OnStall ||
@@ -74,7 +75,7 @@ func replayLimits(given Limits, end *tape.End) Limits {
 		given.HangAfter = max(end.HangAfter, DefaultHangAfter, stallAllowance*end.LongestStall)
 	}
 	if given.MaxMemory == 0 && end != nil && end.Crash != nil && end.Crash.Cause == finding.OOM {
-		given.MaxMemory = max(memoryAllowance*end.MaxMemory, 0)
+		given.MaxMemory, given.recordedMemory = max(memoryAllowance*end.MaxMemory, 0), end.MaxMemory
 	}
 	return given
 }
@@ -107,7 +108,7 @@ func (p *Process) autopsy(t *tape.Tape) *crash.Report {
 			return now
 		}
 	case was.Cause == finding.OOM:
-		e.OverMemory, e.Memory.Limit = true, t.End.MaxMemory
+		e.OverMemory = true
 		recorded, _, err := crash.Load(t, crash.StageMemory)
 		if now := crash.Diagnose(e); err == nil && now.Crash.Signature == was.Signature && 3*biggestSite(now) > 2*biggestSite(recorded) && was.File != "" {
 			return now

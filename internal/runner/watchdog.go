@@ -20,6 +20,8 @@ type Limits struct {
 	// Patient leaves a game that hangs running, in case it recovers. Its report is
 	// written at once, and taken back if it does.
 	Patient bool
+
+	recordedMemory int64 // the limit that a replay's MaxMemory allows for
 }
 
 const (

@@ -139,7 +139,7 @@ type LastWords struct {
 	// Goroutine is the one that died, or is stuck; 0 if none is to blame.
 	Goroutine uint64
 	Stacks    string // of all goroutines, as runtime.Stack gives them
-	// Samples are more looks at Goroutine, for one that may be moving.
+	// Samples are more looks at Goroutine, and at any that were running.
 	Samples     []string
 	Allocations []Allocation // biggest first
 	// At the end of a tape, Returned says that the last callback has, and Deadlock

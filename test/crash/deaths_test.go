@@ -3,6 +3,7 @@ package crash_test
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -36,11 +37,13 @@ func TestEachDeathHasItsCauseTickAndLineAndComesAgain(t *testing.T) {
 		{"index", finding.Panic, "index out of range"},
 		{"draw", finding.Panic, "len(pix)"},
 		{"goroutine", finding.Panic, "the loader broke"},
+		{"no-stderr", finding.Panic, "unheard"},
 		{"repanic", finding.Panic, "it began as a panic at deaths.go"},
 		{"stack", finding.Fatal, "stack overflow"},
 		{"unlock", finding.Fatal, "unlock of unlocked mutex"},
 		{"huge", finding.OOM, "out of memory"},
 		{"leak", finding.OOM, "MB allocated at deaths.go"},
+		{"runaway", finding.OOM, "over the limit of 120 MB"},
 		{"wild", finding.Signal, "fault address 0x10000000000"},
 		{"c-fault", finding.Signal, "SIGSEGV: segmentation violation in C code"},
 		{"c-abort", finding.Signal, "SIGABRT"},
@@ -48,11 +51,13 @@ func TestEachDeathHasItsCauseTickAndLineAndComesAgain(t *testing.T) {
 		{"sigabrt", finding.Signal, "a process sent the signal"},
 		{"exit", finding.Exit, "exit status 7"},
 		{"exit-2", finding.Exit, "exit status 2"},
+		{"go-exit", finding.Exit, "exit status 4"},
 		{"c-exit", finding.Exit, "exit status 3"},
 		{"fatal", finding.Exit, "exit status 1: no such level: 9"},
 		{"error", finding.Exit, "Update returned an error: level"},
 		{"error-ignored", finding.Exit, "Update returned an error: level"},
 		{"spin", finding.Hang, "spinning"},
+		{"spin-worker", finding.Hang, "(sync.WaitGroup.Wait) while spinning"},
 		{"spin-clock", finding.Hang, "spinning"},
 		{"deadlock", finding.Hang, "waiting for sync.Mutex.Lock at deaths.go:" + strconv.Itoa(deaths(t).Line(t, "deaths.go", "the other side"))},
 		{"sleep", finding.Hang, "(sleep)"},
@@ -68,6 +73,8 @@ func TestEachDeathHasItsCauseTickAndLineAndComesAgain(t *testing.T) {
 				flags = []string{"--hang-after", "500ms"}
 			case death.name == "leak":
 				flags, tick = []string{"--max-memory", "155MB"}, 19 // of 8 MiB each
+			case death.name == "runaway":
+				flags = []string{"--max-memory", "120MB"}
 			case death.name == "init":
 				tick = 0
 			}
@@ -178,6 +185,29 @@ func TestAStoppedGameDoesNotHang(t *testing.T) {
 	must(t, err)
 	if recording.End.Crash != nil || recording.Ticks != 30 || recording.End.Seconds < (3*hangAfter).Seconds() {
 		t.Errorf("got %d ticks in %.1f s and the crash %+v", recording.Ticks, recording.End.Seconds, recording.End.Crash)
+	}
+}
+
+func TestAWindowThatTheEngineLeavesAloneDoesNotHang(t *testing.T) {
+	t.Parallel()
+	const hangAfter = 2 * time.Second
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	options := runner.RecordOptions{Args: []string{"unfocused"}, Limits: runner.Limits{HangAfter: hangAfter}}
+	options.Env = []string{gametest.Display(t)} // with no window manager, nothing gives it the focus
+	options.Started = func(p *runner.Process) {
+		go func() {
+			defer stop()
+			for ctx.Err() == nil && p.Link.Progress.Tick.Load() < fatalTick {
+				time.Sleep(10 * time.Millisecond)
+			}
+			time.Sleep(2 * hangAfter)
+		}()
+	}
+	recording, err := runner.Record(ctx, deaths(t).game, io.Discard, options)
+	must(t, err)
+	if recording.End.Crash != nil || recording.Ticks > fatalTick+6 { // up to five ticks share a frame
+		t.Errorf("got %d ticks and the crash %+v", recording.Ticks, recording.End.Crash)
 	}
 }
 

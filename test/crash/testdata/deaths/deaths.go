@@ -14,6 +14,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/reprise/reprise/mark"
 )
 
@@ -31,6 +33,7 @@ var deaths = map[string]func(*game){
 		for range 5 {
 			go idle()
 		}
+		runtime.Gosched()
 		go func() {
 			panic("the loader broke") // dies: goroutine
 		}()
@@ -98,6 +101,32 @@ var deaths = map[string]func(*game){
 		for g.tick > 0 { // dies: spin
 			g.search()
 		}
+	},
+	"spin-worker": func(g *game) {
+		var all sync.WaitGroup
+		all.Go(func() {
+			for g.tick > 0 { // dies: spin-worker
+				g.search()
+			}
+		})
+		all.Wait()
+	},
+	"unfocused": func(*game) {
+		ebiten.SetRunnableOnUnfocused(false)
+	},
+	"go-exit": func(*game) {
+		go os.Exit(4) // dies: go-exit
+		time.Sleep(time.Hour)
+	},
+	"runaway": func(*game) {
+		for kept := [][]byte{}; ; {
+			block := bytes.Repeat([]byte{1}, 1<<20) // dies: runaway
+			kept = append(kept, block)
+		}
+	},
+	"no-stderr": func(*game) {
+		os.Stderr.Close()
+		panic("unheard") // dies: no-stderr
 	},
 	"spin-clock": func(*game) {
 		for began := time.Now(); time.Since(began) < time.Hour; { // dies: spin-clock

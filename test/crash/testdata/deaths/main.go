@@ -74,7 +74,7 @@ func main() {
 		fmt.Println("loaded")
 		return
 	}
-	err := ebiten.RunGame(&game{})
+	err := ebiten.RunGameWithOptions(&game{}, &ebiten.RunGameOptions{InitUnfocused: death == "unfocused"})
 	if err != nil && !errors.Is(err, errQuit) && death != "error-ignored" {
 		log.Fatal(err) // dies: error
 	}
