@@ -24,7 +24,7 @@ func (p *Process) evidence(end tape.End) crash.Evidence {
 	// A game that was left to hang may have gone on since, and ended in its own way.
 	wentOn := p.Link.Progress.Callbacks.Load() != w.callbacks || e.Traceback != "" || e.Words != nil && e.Words.Occasion != wire.OnStall ||
 		w.hasEnded() && end.Status == 0 && end.Signal == ""
-	if w.hung && !(w.Patient && wentOn) {
+	if w.hung && (!w.Patient || !wentOn) {
 		e.Stalled = w.HangAfter
 	}
 	return e

@@ -88,7 +88,7 @@ func TestEachDeathHasItsCauseTickAndLineAndComesAgain(t *testing.T) {
 						f.Cause, *f.Tick, f.File, f.Line, f.Signature, death.cause, tick, wantFile, wantLine, was.Signature)
 				}
 			}
-			if verdict := again.Details[0]; verdict != "the same crash as recorded" && !(strings.HasPrefix(death.name, "sig") && strings.Contains(verdict, "killed from outside")) {
+			if verdict := again.Details[0]; verdict != "the same crash as recorded" && (!strings.HasPrefix(death.name, "sig") || !strings.Contains(verdict, "killed from outside")) {
 				t.Errorf("the replay says: %s", verdict)
 			}
 		})
