@@ -1,0 +1,218 @@
+package view_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/reprise/reprise/internal/gametest"
+)
+
+var shots = flag.String("shots", "", "write screenshots of each page, in both themes and at two widths, into this folder")
+
+// patience only ends a test that is stuck. It covers a cold build of the game.
+const patience = 60 * time.Second
+
+var (
+	tavern  = gametest.Shell{Dir: filepath.Join(gametest.Root(), "test/view/testdata/tavern")}
+	browser context.Context
+	tapeDir string
+	taped   sync.Map
+)
+
+func TestMain(m *testing.M) {
+	var err error
+	if tapeDir, err = os.MkdirTemp("", "tapes"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(tapeDir)
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience))
+	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
+	defer free()
+	browser, _ = chromedp.NewContext(allocator) //nolint:govet // free ends it
+	m.Run()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// tapeOf records the tavern with one of its faults, once.
+func tapeOf(t *testing.T, fault string) string {
+	t.Helper()
+	path := filepath.Join(tapeDir, fault+".tape")
+	if _, done := taped.LoadOrStore(fault, true); !done {
+		if r := tavern.Run(t, "record", "--headless", "--monkey", "1", "--ticks", "300", "-o", path, ".", "--", fault); r.Status == 2 {
+			t.Fatal(r.Stderr)
+		}
+	}
+	return path
+}
+
+// serve runs reprise view for the length of the test, and returns its address.
+func serve(t *testing.T, in gametest.Shell, files ...string) string {
+	t.Helper()
+	cmd := in.Command(t, gametest.Binary(t), append([]string{"view", "--no-open"}, files...)...)
+	cmd.Stderr, cmd.Cancel = t.Output(), func() error { return cmd.Process.Signal(os.Interrupt) }
+	stdout, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	t.Cleanup(func() {
+		if _ = cmd.Wait(); !cmd.ProcessState.Success() { // Wait tells of the signal
+			t.Errorf("on Ctrl-C, view ended with %v", cmd.ProcessState)
+		}
+	})
+	address, err := bufio.NewReader(stdout).ReadString('\n')
+	must(t, err)
+	return strings.TrimSpace(address)
+}
+
+// tab is a page in Chromium. Anything on its console fails the test.
+type tab struct {
+	*testing.T
+	ctx context.Context
+}
+
+func open(t *testing.T, address string) tab {
+	t.Helper()
+	must(t, chromedp.Do(browser))
+	ctx, closeTab := chromedp.NewContext(browser)
+	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(1366, 768)))
+	messages := chromedp.Console(ctx)
+	var listening sync.WaitGroup
+	listening.Go(func() {
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			t.Errorf("on the console: %v", m)
+		}
+	})
+	p := tab{t, ctx}
+	t.Cleanup(func() {
+		closeTab()
+		listening.Wait()
+	})
+	p.do(chromedp.Navigate(address))
+	return p
+}
+
+// view serves files in a tab, which the caller leaves before the server ends.
+func view(t *testing.T, in gametest.Shell, use func(tab), files ...string) {
+	t.Helper()
+	p := open(t, serve(t, in, files...))
+	defer p.do(chromedp.Navigate("about:blank"))
+	use(p)
+	if p.eval("String(window.hacked)") != "undefined" {
+		t.Error("a string ran as a script")
+	}
+}
+
+func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	p.Helper()
+	must(p.T, chromedp.Do(p.ctx, steps...))
+}
+
+func (p tab) eval(expression string) string {
+	p.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](expression))
+	must(p.T, err)
+	return value
+}
+
+func quote(s string) string {
+	text, _ := json.Marshal(s) // a string cannot fail
+	return string(text)
+}
+
+// until waits for an expression to be other than "", and returns it.
+func (p tab) until(expression string) string {
+	p.Helper()
+	for began := time.Now(); time.Since(began) < patience; time.Sleep(30 * time.Millisecond) {
+		if value := p.eval("String((" + expression + ") || '')"); value != "" {
+			return value
+		}
+		if problem := p.eval(`[...document.querySelectorAll(".problem")].find(e => e.checkVisibility() && !e.closest("[aria-busy], #shader-problem, #found"))?.innerText ?? ""`); problem != "" {
+			break
+		}
+	}
+	p.Fatalf("waited in vain for %s, on this page:\n%s", expression, p.eval("location.hash + '\\n' + document.body.innerText"))
+	return ""
+}
+
+// shown is an expression for the first visible element that matches a selector and holds a text.
+func shown(selector, text string) string {
+	return fmt.Sprintf("[...document.querySelectorAll(%s)].find(e => e.checkVisibility() && e.textContent.includes(%s))", quote(selector), quote(text))
+}
+
+func (p tab) see(selector, text string) {
+	p.Helper()
+	p.until(shown(selector, text))
+}
+
+// spot returns a point of an element, at fractions of its size, once its pane is at rest.
+func (p tab) spot(selector, text string, across, down float64) (x, y float64) {
+	p.Helper()
+	_, err := fmt.Sscan(p.until(fmt.Sprintf(`(e => {
+		if (!e || e.closest("[aria-busy]") || e.disabled) return "";
+		e.scrollIntoView({block: "nearest", inline: "nearest"});
+		const box = e.getClientRects()[0];
+		return (box.left + %g*box.width) + " " + (box.top + %g*box.height);
+	})(%s)`, across, down, shown(selector, text))), &x, &y)
+	must(p.T, err)
+	return x, y
+}
+
+func (p tab) click(selector, text string) {
+	p.Helper()
+	p.do(chromedp.MouseClickXY(p.spot(selector, text, 0.5, 0.5)))
+}
+
+func (p tab) press(keys string) {
+	p.Helper()
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// atTick waits for the timeline, the state and the very frame of a tick.
+func (p tab) atTick(tick int) {
+	p.Helper()
+	p.see(fmt.Sprintf(`body:has(#tracks[aria-valuenow="%d"]):has(#rows[data-tick="%[1]d"]) #frame[data-tick="%[1]d"]`, tick), "")
+}
+
+func (p tab) photograph(name string) {
+	if *shots == "" {
+		return
+	}
+	for _, theme := range []string{"dark", "light"} {
+		for _, width := range []int64{683, 1366} {
+			p.eval("document.documentElement.dataset.theme = " + quote(theme))
+			p.do(chromedp.EmulateViewport(width, 768), chromedp.Sleep(700*time.Millisecond))
+			p.until(`!document.querySelector("[aria-busy], #jobs div")`)
+			png, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+			must(p.T, err)
+			must(p.T, os.WriteFile(filepath.Join(*shots, fmt.Sprintf("%s-%s-%d.png", name, theme, width)), png, 0o644))
+		}
+	}
+}
+
+// samples returns a folder of real files of other engines, which lie beside the checkout.
+func samples(t *testing.T, name string) gametest.Shell {
+	shared := filepath.Join(gametest.Root(), "..", "shared")
+	if _, err := os.Stat(shared); err != nil {
+		t.Skip("there is no ../shared with samples")
+	}
+	return gametest.Shell{Dir: filepath.Join(shared, "samples", name)}
+}

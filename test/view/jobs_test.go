@@ -1,0 +1,182 @@
+package view_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/reprise/reprise/internal/gametest"
+)
+
+const markup = `<script>window.hacked=1</script>`
+
+func TestFromACrashToTheGuiltyWrite(t *testing.T) {
+	view(t, tavern, func(p tab) {
+		p.see(".message", "index out of range [8]")
+		p.see(".line.here", "// the crash")
+		p.see(".tail", markup)
+		p.see(".shots figure:last-child img[src]", "")
+		p.click(".stack button", fmt.Sprint("main.go:", tavern.Line(t, "main.go", "t.serve(&")))
+		p.see(".line.here", "t.serve(&")
+		p.photograph("crash")
+
+		p.click("#open-state", "")
+		p.see("#tree .note", "state at tick 199")
+		p.click(".row .name", "Patrons")
+		p.click(".row .name", "[1]")
+		p.see(`.row[data-path="Patrons[1].Name"]`, "<img src=x")
+		p.click(`.row[data-path="Patrons[1].Table"]`, "8")
+		p.click("#ask-why", "")
+		p.see("#writer .line.here", "// the guilty write")
+		p.see("#writer .values", "1 → 8")
+		p.click("#writer a", "Tick 140")
+		p.atTick(140)
+		p.see(`.row.changed[data-path="Patrons[1].Table"]`, "was 1")
+		p.see("#log .here", "round 2 <img")
+		p.click("#ask-plot", "")
+		p.see("#plot .legend", "Patrons[1].Table")
+		p.photograph("run")
+
+		p.do(chromedp.Reload())
+		p.atTick(140)
+		p.see(`.row[aria-selected=true]`, "Table")
+		p.eval("String(history.go(-2))")
+		p.see(`#tracks[aria-valuenow="200"]`, "")
+	}, tapeOf(t, "spill"))
+}
+
+func TestFromTwoPeersTapesToTheLine(t *testing.T) {
+	view(t, tavern, func(p tab) {
+		p.see(`body:has(#frame-a[data-tick="90"]) #frame-b[data-tick="90"]`, "")
+		p.see(".differences tr", "Patrons[2].Coins")
+		if rows := p.eval(`String(document.querySelectorAll(".differences tbody tr").length)`); rows != "1" {
+			t.Errorf("%s paths differ, want 1", rows)
+		}
+		p.click(".differences td:last-child .ask", "")
+		p.see("#writer h3", "guest.tape")
+		p.see("#writer .line.here", "// where the peers part")
+		p.see("#writer .values", "110 → 115")
+		p.photograph("pair")
+		p.press(kb.ArrowLeft)
+		p.see(".agree", "equal at tick 89")
+	}, tapeOf(t, "host"), tapeOf(t, "guest"))
+}
+
+func TestFromTwoZeroADFoldersToTheProperty(t *testing.T) {
+	view(t, samples(t, "zeroad/pairs"), func(p tab) {
+		p.see(`#tracks[aria-valuenow="9"]`, "")
+		p.see("#verdict .message", "Position of entity 988")
+		p.see("#entries .alone", "471.5")
+		p.click(".differences a", "[988].Position.x")
+		p.see(".differences [aria-selected=true] .b", "444.91591")
+		p.photograph("zeroad")
+		p.click("#open-b", "")
+		p.see(".row[aria-selected=true]", "x 444.91591")
+		p.click("#ask-plot", "")
+		p.see("#plot .legend", "Position.x")
+		p.photograph("zeroad-run")
+	}, "base", "cmd")
+}
+
+func TestTwoWidelandsStreams(t *testing.T) {
+	view(t, samples(t, "widelands/1.1"), func(p tab) {
+		p.see(`#tracks[aria-valuenow="250356"]`, "")
+		p.see("#entries .alone", "serial=1159")
+		p.see("#verdict .message", "production site 1159")
+		p.photograph("widelands")
+	}, "host.wss.zst", "sleep.wss.zst")
+}
+
+func TestFromAPixelToAShaderValue(t *testing.T) {
+	view(t, tavern, func(p tab) {
+		p.atTick(1)
+		p.do(chromedp.MouseClickXY(p.spot("#frame img", "", 32.5/128, 80.5/96)))
+		p.see("#answer .line.here", "DrawRectShader")
+		p.click("#answer a", "Debug this draw")
+		p.see(".trace tr", "warmth")
+		p.click(".variable", "across")
+		p.see(".reading", "across = 32.5")
+		p.see(`#canvas[data-name="across"]`, "")
+		p.photograph("capture")
+		p.do(chromedp.MouseClickXY(p.spot("#canvas img", "", 0.001, 0.001)))
+		p.see(".reading", "across = 0.5")
+	}, tapeOf(t, "host"))
+}
+
+func TestAShaderPageFollowsSaves(t *testing.T) {
+	dir := gametest.Shell{Dir: t.TempDir()}
+	must(t, os.CopyFS(dir.Dir, os.DirFS(filepath.Join(gametest.Root(), "examples/decal"))))
+	dir.Edit(t, "terrain.frag", "void main", "// "+markup+"\nvoid main")
+	view(t, dir, func(p tab) {
+		p.see(".comment", markup)
+		p.click(".variable", "tilt")
+		p.see(`#canvas[data-name="tilt"]`, "")
+		p.do(chromedp.MouseClickXY(p.spot("#canvas img", "", 0.5, 0.4)))
+		p.see(".reading", "0.02")
+		p.photograph("shader")
+		dir.Edit(t, "terrain.frag", "0.0, 0.02, 0.0", "0.0, 0.75, 0.0")
+		p.see(".reading", "0.75")
+		p.see(".number", "0.75")
+	}, "scene.json")
+}
+
+func TestARunByKeyboardAlone(t *testing.T) {
+	view(t, tavern, func(p tab) {
+		p.atTick(1)
+		p.press(kb.PageDown + kb.ArrowRight)
+		p.atTick(62)
+		p.press("t" + kb.ArrowDown + kb.ArrowDown + kb.ArrowRight)
+		p.see(`.row[data-path="Patrons[0]"]`, "")
+		p.press("f" + "Cellar[250] > 0" + kb.Enter + kb.Escape)
+		p.atTick(250)
+		p.see(`.row.changed[aria-selected=true]`, "[250] 1 was 0")
+		if rows := p.eval(`String(document.querySelectorAll(".row").length)`); len(rows) > 3 {
+			t.Errorf("one element of 100,000 takes %s rows to show", rows)
+		}
+		p.press("w")
+		p.see("#writer .line.here", "t.Cellar[")
+		p.press("++")
+		p.until(`location.hash.includes("from=")`)
+		p.press(" ")
+		p.atTick(300)
+		p.see("#play", "Play")
+		p.press("f" + "Tick >" + kb.Enter)
+		p.see("#found .problem", "column")
+	}, tapeOf(t, "host"))
+}
+
+func TestSearchAndDrag(t *testing.T) {
+	view(t, tavern, func(p tab) {
+		p.atTick(1)
+		x0, y := p.spot("#scale", "", 0.1, 0.5)
+		x1, _ := p.spot("#scale", "", 0.5, 0.5)
+		p.do(chromedp.DragAndDropXY(x0, y, x1, y, 10))
+		p.atTick(150)
+		p.see(".thumbnails img", "")
+		p.see("#lanes .legend", "Update")
+		p.see("#lanes svg.output", "")
+		p.click("#search", "")
+		p.press("mead")
+		p.click("#rows:not(:has(.row + .row)) .row", "Patrons[2].Name")
+		p.see(`.row[data-depth="2"][aria-selected=true]`, "Mead")
+	}, tapeOf(t, "host"))
+}
+
+func TestAFolderOfCrashes(t *testing.T) {
+	folder := gametest.Shell{Dir: t.TempDir()}
+	for name, fault := range map[string]string{"a": "spill", "b": "spill", "c": "brawl"} {
+		folder.Write(t, name+".tape", gametest.Shell{}.Read(t, tapeOf(t, fault)))
+	}
+	view(t, tavern, func(p tab) {
+		p.see(".groups tr[aria-selected=true]", "index out of range")
+		p.click(".groups tbody tr:last-child a", "")
+		p.see(".message", markup)
+		p.photograph("groups")
+		p.click("#open-state", "")
+		p.see(`#tracks[aria-valuemax="20"] .mark`, "")
+	}, folder.Dir)
+}

@@ -1,0 +1,113 @@
+package view_test
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/reprise/reprise/internal/gametest"
+)
+
+func post(t *testing.T, address string, args url.Values, change func(*http.Request)) (status int, body string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address+"?"+args.Encode(), nil)
+	must(t, err)
+	change(request)
+	reply, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer reply.Body.Close()
+	text, err := io.ReadAll(reply.Body)
+	must(t, err)
+	return reply.StatusCode, string(text)
+}
+
+func TestOnlyThePageItselfIsAnswered(t *testing.T) {
+	address := serve(t, tavern, tapeOf(t, "host"))
+	if !regexp.MustCompile(`^http://127\.0\.0\.1:\d+/\w{26}/$`).MatchString(address) {
+		t.Fatalf("the address is %s", address)
+	}
+	for name, c := range map[string]struct {
+		change func(*http.Request)
+		want   int
+	}{
+		"its own origin":  {func(r *http.Request) { r.Header.Set("Origin", "http://"+r.Host) }, 200},
+		"no token":        {func(r *http.Request) { r.URL.Path = "/api/subject" }, 403},
+		"a wrong token":   {func(r *http.Request) { r.URL.Path = "/" + strings.Repeat("A", 26) + "/api/subject" }, 403},
+		"a foreign Host":  {func(r *http.Request) { r.Host = "other.example:" + r.URL.Port() }, 403},
+		"another site":    {func(r *http.Request) { r.Header.Set("Origin", "http://other.example") }, 403},
+		"an opaque frame": {func(r *http.Request) { r.Header.Set("Origin", "null") }, 403},
+	} {
+		if status, body := post(t, address+"api/subject", nil, c.change); status != c.want || strings.Contains(body, "host.tape") != (c.want == 200) {
+			t.Errorf("%s: got %d %s", name, status, body)
+		}
+	}
+}
+
+func TestSourceComesOnlyFromTheGameAndWhatItUses(t *testing.T) {
+	outside := gametest.Shell{Dir: t.TempDir()}
+	outside.Write(t, "private.go", "package private\n")
+	private := filepath.Join(outside.Dir, "private.go")
+	relative, err := filepath.Rel(gametest.Root(), private)
+	must(t, err)
+	address := serve(t, tavern, tapeOf(t, "host"))
+	for file, want := range map[string]bool{
+		"test/view/testdata/tavern/main.go": true, "std/fmt/print.go": true, "github.com/hajimehoshi/ebiten/v2/run.go": true,
+		private: false, relative: false, "std/" + strings.Repeat("../", 12) + private[1:]: false, "go.mod": false,
+	} {
+		_, body := post(t, address+"api/source", url.Values{"file": {file}, "line": {"1"}}, func(*http.Request) {})
+		if got := strings.Contains(body, `class="line here"`); got != want {
+			t.Errorf("%s: served is %v, want %v: %s", file, got, want, body)
+		}
+	}
+}
+
+func export(t *testing.T, in gametest.Shell, files ...string) tab {
+	t.Helper()
+	page := filepath.Join(t.TempDir(), "bug.html")
+	in.Run(t, append([]string{"view", "--export", page}, files...)...).Want(t, 0, "wrote")
+	p := open(t, "file://"+page)
+	if live := p.eval(`[...document.querySelectorAll("script, a, button, [src]:not([src^='data:'])")].map(e => e.outerHTML).join()`); live != "" {
+		t.Errorf("the export is not self-contained, or not inert: %s", live)
+	}
+	return p
+}
+
+func TestExports(t *testing.T) {
+	p := export(t, tavern, tapeOf(t, "brawl"))
+	p.see(".message", markup)
+	p.see(".line.here", "panic(markup)")
+	p.until(`document.querySelector(".shots img").naturalWidth == 128`)
+	p.photograph("export-crash")
+
+	p = export(t, tavern, tapeOf(t, "host"), tapeOf(t, "guest"))
+	p.see(".line.here", "// where the peers part")
+	p.see(".differences .b", "115")
+	p.see(".shots figcaption", "b: guest.tape, tick 90")
+	p.photograph("export-pair")
+
+	// Far from the game's module, a crash still has its words and stack.
+	p = export(t, gametest.Shell{Dir: t.TempDir()}, tapeOf(t, "spill"))
+	p.see(".stack", "serve")
+	p.see(".note", "no pictures of spill.tape")
+
+	found := gametest.Shell{Dir: t.TempDir()}
+	found.Write(t, "check.json", "\ufeff"+tavern.Run(t, "diff", "--json", tapeOf(t, "host"), tapeOf(t, "guest")).Want(t, 1).Stdout)
+	export(t, tavern, filepath.Join(found.Dir, "check.json")).see(".line.here", "// where the peers part")
+}
+
+func TestBadInput(t *testing.T) {
+	dir := gametest.Shell{Dir: t.TempDir()}
+	dir.Write(t, "notes.txt", "nothing here\n")
+	dir.Run(t, "view", "--no-open", "notes.txt").Want(t, 2, "notes.txt is not a tape")
+	dir.Run(t, "view", "--no-open", "missing.tape").Want(t, 2, "missing.tape")
+	tavern.Run(t, "view", "--export", tapeOf(t, "guest"), tapeOf(t, "spill")).Want(t, 2, "takes the page to write")
+	tavern.Run(t, "view", "--export", dir.Dir+"/a.html", tapeOf(t, "host")).Want(t, 2, "no finding or crash")
+	if _, err := os.Stat(dir.Dir + "/a.html"); err == nil {
+		t.Error("a failed export left a file")
+	}
+}
