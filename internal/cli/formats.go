@@ -19,6 +19,7 @@ func formatTable(out *output) []*format {
 	return []*format{
 		// One line a format.
 		tapeFormat(out),
+		lockstepFormat(out),
 		zeroADFormat(out),
 		widelandsFormat(out),
 	}

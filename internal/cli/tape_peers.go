@@ -26,7 +26,11 @@ func (f *tapes) diffPeers(ctx context.Context, sides []tapediff.Side) (done bool
 	case err != nil:
 		return false, err
 	}
-	return true, f.out.verdict(f.out.stdout, result, func(w io.Writer) {
+	return true, f.out.peersVerdict(result)
+}
+
+func (o *output) peersVerdict(result *peers.Result) error {
+	return o.verdict(o.stdout, result, func(w io.Writer) {
 		if len(result.Findings) == 0 {
 			fmt.Fprintln(w, result.Summary())
 		}

@@ -181,20 +181,22 @@ func (p *parting) commandsOrState() (origin tapediff.Origin, how string) {
 	if p.frames[0].CommandsHash == 0 || p.frames[1].CommandsHash == 0 {
 		return "", ""
 	}
-	origin, how = FromState, stateDiffers(p.frame())
+	origin, how = FromState, StateDiffers(int64(p.frame()))
 	common(p.matches[0], p.matches[1], func(x, y *simulation) bool {
 		if x.Frame <= p.frame() && !wire.Agrees(x.CommandsHash, y.CommandsHash) {
-			origin, how = FromCommands, commandsDiffer(x.Frame)
+			origin, how = FromCommands, CommandsDiffer(int64(x.Frame))
 		}
 		return x.Frame < p.frame() && origin == FromState
 	})
 	return origin, how
 }
 
-func commandsDiffer(frame wire.SimFrame) string {
+// CommandsDiffer explains FromCommands.
+func CommandsDiffer(frame int64) string {
 	return fmt.Sprintf("the commands of frame %d differed on equal state: look at what made them, such as a bot", frame)
 }
 
-func stateDiffers(frame wire.SimFrame) string {
+// StateDiffers explains FromState.
+func StateDiffers(frame int64) string {
 	return fmt.Sprintf("the state differed first: the commands are the same up to frame %d", frame)
 }

@@ -170,9 +170,9 @@ func CommandsOrState(ctx context.Context, runs [2]travel.Run) (string, error) {
 		case a.Frame != b.Frame || a.CommandsHash == 0 || b.CommandsHash == 0:
 			return "", nil
 		case a.CommandsHash != b.CommandsHash:
-			return commandsDiffer(a.Frame), nil
+			return CommandsDiffer(int64(a.Frame)), nil
 		case a.Hash != b.Hash:
-			return stateDiffers(a.Frame), nil
+			return StateDiffers(int64(a.Frame)), nil
 		}
 	}
 	return "", nil

@@ -36,7 +36,7 @@ var Viewer Side
 
 // Visible reports whether the Viewer's army can see a unit.
 func (w *World) Visible(u *Unit) bool {
-	return Viewer == Spectator || u.Side == Viewer || w.Count(Viewer, u.Pos, sight*2/3) > 0
+	return Viewer == Spectator || u.Side == Viewer || w.Count(Viewer, u.Pos, sight/3) > 0
 }
 
 // armies caches the size of each army for the length of a thought.

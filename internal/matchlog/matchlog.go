@@ -1,0 +1,102 @@
+// Package matchlog reads what mark/lockstep writes: command logs, and desync
+// reports, which are the end of such a log and a state.
+package matchlog
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/timeline"
+)
+
+// newestFormat is the last version that this reads.
+const newestFormat = 1
+
+// Header is the first line of a file.
+type Header struct {
+	Version  int    `json:"lockstep"`
+	Build    string `json:"build"`
+	Stamp    uint32 `json:"stamp"`
+	Revision uint32 `json:"revision,omitempty"`
+	Match    uint64 `json:"match"`
+	Platform string `json:"platform"`
+}
+
+// Frame is a frame that is final. Full is 0 if it has no such hash.
+type Frame struct {
+	Frame    int64  `json:"frame"`
+	Quick    uint32 `json:"quick"`
+	Full     uint64 `json:"full,omitempty,string"`
+	Commands []byte `json:"commands,omitempty"`
+}
+
+func (f Frame) differs(other Frame) bool {
+	return f.Quick != other.Quick || f.Full != other.Full && f.Full != 0 && other.Full != 0
+}
+
+// File is a command log or a report.
+type File struct {
+	Name string
+	Header
+	Frames []Frame // ascending
+	Cut    bool    // it ends within a line
+	// Desync is the first frame that the peers found to differ, or nil in a log.
+	Desync  *int64
+	StateAt int64
+	State   *timeline.Node
+}
+
+// Recognise reports whether a file begins as one of these.
+func Recognise(src *source.Source) bool {
+	rest, isObject := bytes.CutPrefix(bytes.TrimSpace(source.Text(src.Head())), []byte("{"))
+	return isObject && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"lockstep"`))
+}
+
+// Read reads a whole file.
+func Read(src *source.Source) (*File, error) {
+	data, err := src.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	f, lines := &File{Name: src.Name}, json.NewDecoder(bytes.NewReader(source.Text(data)))
+	if err := lines.Decode(&f.Header); err != nil {
+		return nil, fmt.Errorf("%s: its header is damaged: %w", f.Name, err)
+	}
+	if f.Version > newestFormat {
+		return nil, fmt.Errorf("%s: format %d, but this build reads up to %d; update reprise", f.Name, f.Version, newestFormat)
+	}
+	for {
+		switch err := f.readLine(lines); {
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+			f.Cut = errors.Is(err, io.ErrUnexpectedEOF)
+			return f, nil
+		case err != nil:
+			return nil, fmt.Errorf("%s is damaged near byte %d: %w", f.Name, lines.InputOffset(), err)
+		}
+	}
+}
+
+func (f *File) readLine(lines *json.Decoder) (err error) {
+	line := struct {
+		Frame
+		Desync  *int64 `json:"desync"`
+		StateAt int64  `json:"state_at"`
+		State   []node `json:"state"`
+	}{Frame: Frame{Frame: -1}}
+	switch err = lines.Decode(&line); {
+	case err != nil:
+	case line.Desync != nil:
+		f.Desync, f.StateAt = line.Desync, line.StateAt
+		f.State, err = treeOf(line.State)
+	case line.Frame.Frame < 0: // a struct type, which only a replay needs
+	case len(f.Frames) > 0 && line.Frame.Frame <= f.Frames[len(f.Frames)-1].Frame:
+		err = fmt.Errorf("frame %d is out of order", line.Frame.Frame)
+	default:
+		f.Frames = append(f.Frames, line.Frame)
+	}
+	return err
+}
