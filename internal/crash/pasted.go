@@ -13,7 +13,7 @@ import (
 // FromText returns the report of the last Go traceback in a text, or nil. holds
 // says whether the user's module has a file, by its path from the module's root.
 func FromText(text string, holds func(name string) bool) *Report {
-	d := diagnosis{printed: parseTraceback(withoutMargin(text))}
+	d := diagnosis{printed: parseTraceback(withoutMargin(colour.ReplaceAllLiteralString(pasting.Replace(text), "")))}
 	d.printed.goroutines = slices.DeleteFunc(d.printed.goroutines, func(g rawGoroutine) bool { return len(g.calls) == 0 })
 	if d.printed.cause == "" {
 		if len(d.printed.goroutines) == 0 {
@@ -29,6 +29,10 @@ func FromText(text string, holds func(name string) bool) *Report {
 }
 
 var (
+	// pasting undoes what editors, mail and web pages do to plain text.
+	pasting = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\x00", "")
+	colour  = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 	marginOfHeading = regexp.MustCompile(`(?m)^(.*\S) *goroutine \d+ [^\n]*\]:\s*$`)
 	digits          = regexp.MustCompile(`\d+`)
 )
