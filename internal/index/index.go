@@ -145,11 +145,14 @@ func (x *Index) Parted() timeline.Tick { return x.contents.Parted }
 func (x *Index) Scan(ctx context.Context, span timeline.Span, wants []state.Want, visit func(timeline.Tick, *timeline.Node) bool) error {
 	scanner := snapshot.NewScanner(wants)
 	err := x.blocks(ctx, span, func(schema *snapshot.Schema, b snapshot.Block) error {
-		image := schema.Image(b)
+		image, sieve := schema.Image(b), schema.Sieve(b, wants)
 		first, _ := slices.BinarySearch(b.Ticks, span.From)
 		for i := first; i < len(b.Ticks) && b.Ticks[i] <= span.To; i++ {
+			if x.furthest = max(x.furthest, b.Ticks[i]); sieve != nil && sieve.Skips(i) {
+				continue
+			}
 			root, changed, err := scanner.At(image, i)
-			if x.furthest = max(x.furthest, b.Ticks[i]); err != nil {
+			if err != nil {
 				return err
 			}
 			if changed && !visit(b.Ticks[i], root) {

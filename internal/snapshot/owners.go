@@ -12,14 +12,15 @@ import (
 // pointers lead to, and among those the first. All others are Refs to it.
 type owners struct {
 	reader
-	byObject map[objectKey]ownerID
-	all      []owner
-	steps    []timeline.Step // of all owners
-	path     []timeline.Step // from the object being visited
-	pending  []ownerID
+	bySlice map[objectKey]ownerID
+	byRow   [][]ownerID // of each type, plus 1; of what is no slice
+	all     []owner
+	steps   []timeline.Step // of all owners
+	path    []timeline.Step // from the object being visited
+	pending []ownerID
 }
 
-// objectKey is what a pointer or a map leads to or, with a length, a slice.
+// objectKey is the elements of a slice.
 type objectKey struct {
 	typ    wire.TypeID
 	length int
@@ -48,10 +49,14 @@ type owner struct {
 }
 
 func (o *owners) find(r reader) {
-	if o.byObject == nil {
-		o.byObject = map[objectKey]ownerID{}
+	if o.bySlice == nil {
+		o.bySlice = map[objectKey]ownerID{}
 	}
-	clear(o.byObject)
+	clear(o.bySlice)
+	o.byRow = append(o.byRow, make([][]ownerID, max(0, len(r.schema.Types)-len(o.byRow)))...)
+	for _, rows := range o.byRow {
+		clear(rows)
+	}
 	o.reader, o.all, o.steps, o.pending = r, o.all[:0], o.steps[:0], o.pending[:0]
 	for _, root := range r.block.Roots {
 		v := r.root(root)
@@ -90,14 +95,31 @@ func (r reader) root(root wire.StateRoot) value {
 
 // claim makes a cell the owner of an object that has none. The holder is at path[:depth].
 func (o *owners) claim(cell cellKey, object value, length, depth int) (id ownerID, fresh bool) {
-	key := objectKey{object.ID, length, object.row}
-	if id, known := o.byObject[key]; known {
+	if id := o.of(object, length); id != noOwner {
 		return id, false
 	}
 	id, from := ownerID(len(o.all)), len(o.steps)
 	o.steps = append(o.steps, o.path[depth:]...)
-	o.byObject[key], o.all = id, append(o.all, owner{cell: cell, object: object, from: from, to: len(o.steps)})
+	o.all = append(o.all, owner{cell: cell, object: object, from: from, to: len(o.steps)})
+	if length > 0 {
+		o.bySlice[objectKey{object.ID, length, object.row}] = id + 1
+		return id, true
+	}
+	rows := &o.byRow[object.ID]
+	*rows = append(*rows, make([]ownerID, max(0, int(object.row)+1-len(*rows)))...)
+	(*rows)[object.row] = id + 1
 	return id, true
+}
+
+// of returns the owner of what a pointer or a map leads to or, with a length, a slice.
+func (o *owners) of(object value, length int) ownerID {
+	if length > 0 {
+		return o.bySlice[objectKey{object.ID, length, object.row}] - 1
+	}
+	if rows := o.byRow[object.ID]; object.row < wire.Row(len(rows)) {
+		return rows[object.row] - 1
+	}
+	return noOwner
 }
 
 // visit claims what v leads to. The holder is at path[:depth].
@@ -108,9 +130,14 @@ func (o *owners) visit(holder ownerID, v value, depth int) {
 	cell := cellKey{holder, v.column, v.row}
 	switch v.Form {
 	case wire.FormStruct:
-		o.fields(v, func(i int, field value) {
-			o.child(holder, field, depth, timeline.Step{From: timeline.Struct, Name: v.Fields[i].Name})
-		})
+		column := v.column
+		for i := range v.Fields {
+			t := &o.schema.Types[v.Fields[i].Type]
+			if o.schema.canRefer(t) {
+				o.child(holder, value{t, column, v.row}, depth, timeline.Step{From: timeline.Struct, Name: v.Fields[i].Name})
+			}
+			column += wire.ColumnID(t.Width)
+		}
 	case wire.FormVector, wire.FormArray:
 		o.elements(holder, o.list(v), depth)
 	case wire.FormSlice:

@@ -16,8 +16,10 @@ type Schema struct {
 	Types  []wire.StateType // by ID
 	Labels map[wire.Labelled]string
 
-	refers map[wire.TypeID]bool
+	refers []answer // by ID
 }
+
+type answer struct{ known, yes bool }
 
 // Learn takes in the types of a Delta.
 func (s *Schema) Learn(d *wire.Delta) {
@@ -29,14 +31,17 @@ func (s *Schema) Learn(d *wire.Delta) {
 
 // canRefer reports whether a value of the type can hold something that is shared.
 func (s *Schema) canRefer(t *wire.StateType) bool {
-	refers, known := s.refers[t.ID]
-	if known {
-		return refers
+	if t.Form < wire.FormPointer || t == nothing {
+		return false
 	}
-	if s.refers == nil {
-		s.refers = map[wire.TypeID]bool{}
+	if int(t.ID) >= len(s.refers) {
+		s.refers = append(s.refers, make([]answer, len(s.Types)-len(s.refers))...)
 	}
-	s.refers[t.ID] = true // if it turns out to hold itself
+	if s.refers[t.ID].known {
+		return s.refers[t.ID].yes
+	}
+	s.refers[t.ID] = answer{true, true} // if it turns out to hold itself
+	refers := false
 	switch t.Form {
 	case wire.FormPointer, wire.FormMap, wire.FormSet, wire.FormInterface:
 		refers = true
@@ -45,7 +50,7 @@ func (s *Schema) canRefer(t *wire.StateType) bool {
 	case wire.FormStruct:
 		refers = slices.ContainsFunc(t.Fields, func(f wire.StateField) bool { return s.canRefer(&s.Types[f.Type]) })
 	}
-	s.refers[t.ID] = refers
+	s.refers[t.ID] = answer{true, refers}
 	return refers
 }
 

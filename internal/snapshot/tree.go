@@ -80,7 +80,7 @@ func (b *builder) tree(s *selection) *timeline.Node {
 func (b *builder) spell(root value, s *selection) *timeline.Node {
 	slot, id := new(*timeline.Node), noOwner
 	if b.shares {
-		id = b.owners.byObject[objectKey{typ: root.ID, row: root.row}]
+		id = b.owners.of(root, 0)
 		slot = &b.spelled[id]
 	}
 	b.put(slot, id, root, s)
@@ -168,7 +168,7 @@ func (b *builder) putShared(slot **timeline.Node, holder ownerID, v, to value, l
 		b.putObject(slot, noOwner, v, to, length, s)
 		return
 	}
-	id := b.owners.byObject[objectKey{to.ID, length, to.row}]
+	id := b.owners.of(to, length)
 	if b.owners.all[id].cell == (cellKey{holder, v.column, v.row}) {
 		b.putObject(&b.spelled[id], id, v, to, length, s)
 		*slot = b.spelled[id]

@@ -19,6 +19,8 @@ type Expr struct {
 	// tracing makes paths add what they read to trace.
 	tracing bool
 	trace   []Match
+	// standIn, if not nil, is what every path gives.
+	standIn *value
 }
 
 // evaluator computes a part of an Expr in its current tree.

@@ -28,12 +28,16 @@ func Find(ctx context.Context, tl timeline.Timeline, span timeline.Span, e *Expr
 	for _, rd := range e.reads {
 		wants = append(wants, Want{Path: rd.path, Shallow: rd.use != deep})
 	}
+	clues := e.clues(e.root)
 	var found Found
-	err = r.scan(ctx, wants, func(at timeline.Tick, t *tree) (bool, error) {
-		doubt := false
+	err = r.scan(ctx, append(wants, clues...), func(at timeline.Tick, t *tree) (bool, error) {
+		doubt, allArrived := false, true
 		for _, rd := range e.reads {
 			rd.try(at, t)
-			doubt = doubt || rd.reason == noSuchField
+			doubt, allArrived = doubt || rd.reason == noSuchField, allArrived && rd.reason == arrived
+		}
+		for _, w := range clues {
+			w.Clue.Sure = allArrived // until then, a tick may show that a path exists
 		}
 		if found.Tick == nil {
 			if e.tree = t; e.eval().isTrue() {

@@ -140,6 +140,9 @@ func (e *Expr) place(o *operand) statepath.Path {
 // reader compiles the reading of o.
 func (e *Expr) reader(o *operand, u use) evaluator {
 	e.reads = append(e.reads, &read{probe: probe{path: o.pattern}, use: u, columns: o.columns})
+	if e.standIn != nil {
+		return func() value { return *e.standIn }
+	}
 	return func() value {
 		if o.from != nil && o.from.element == nil {
 			return value{}

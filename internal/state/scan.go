@@ -19,6 +19,7 @@ type Want struct {
 	Path statepath.Path
 	// Shallow says that only the value's Kind and its length are read.
 	Shallow bool
+	Clue    *Clue // may be nil
 }
 
 // Scanner is a Timeline that can give a few paths faster than whole trees.

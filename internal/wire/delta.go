@@ -158,9 +158,16 @@ func (c *Cells) Change(b []byte, after, row Row, value uint64) []byte {
 // Apply makes the changes of one Delta, and appends their rows to changed.
 func (c *Cells) Apply(changes []byte, changed []Row) []Row {
 	for row := Row(0); len(changes) > 0; {
-		gap, n := binary.Varint(changes)
-		surprise, m := binary.Varint(changes[n:])
-		changes = changes[n+max(m, 1):]
+		var gap, surprise int64
+		if len(changes) > 1 && changes[0]|changes[1] < 0x80 { // most are a byte each
+			gap, surprise = int64(changes[0]>>1)^-int64(changes[0]&1), int64(changes[1]>>1)^-int64(changes[1]&1)
+			changes = changes[2:]
+		} else {
+			var n, m int
+			gap, n = binary.Varint(changes)
+			surprise, m = binary.Varint(changes[n:])
+			changes = changes[n+max(m, 1):]
+		}
 		if row += Row(gap); row >= Row(len(c.Values)) {
 			c.grow(row)
 		}

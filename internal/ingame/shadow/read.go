@@ -49,7 +49,12 @@ func (s *Shadow) readValue(t *table, row wire.Row, value, old unsafe.Pointer, fr
 			continue
 		}
 		first, second := s.cells(l, at)
-		if s.set(&t.columns[l.column], row, first); of.Width > 1 {
+		c := &t.columns[l.column]
+		// A search learns from a field's zero that there is such a value.
+		if c.At(row) != first || fresh && t.Form == wire.FormStruct && of.Form <= wire.FormFloat64 {
+			s.change(c, row, first)
+		}
+		if of.Width > 1 {
 			s.set(&t.columns[l.column+1], row, second)
 		}
 		if of.labelled != nil && len(of.labelled) < mostLabels && !of.labelled[first] {
@@ -75,9 +80,12 @@ func isSame(a, b unsafe.Pointer, t *table) bool {
 }
 
 func (s *Shadow) set(c *column, row wire.Row, value uint64) {
-	if c.At(row) == value {
-		return
+	if c.At(row) != value {
+		s.change(c, row, value)
 	}
+}
+
+func (s *Shadow) change(c *column, row wire.Row, value uint64) {
 	if len(c.changes) == 0 {
 		s.changed = append(s.changed, c)
 	}

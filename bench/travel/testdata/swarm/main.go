@@ -1,5 +1,6 @@
 // Swarm is the benchmark's game: 1,000 units that all move in every tick, fight,
-// die and are replaced, and are each drawn.
+// die and are replaced. It draws next to nothing, so that its plain replay is as
+// quick, and as hard to keep up with, as can be.
 package main
 
 import (
@@ -70,11 +71,8 @@ func (g *Game) Update() error {
 
 func (g *Game) Draw(screen *ebiten.Image) {
 	var op ebiten.DrawImageOptions
-	for _, u := range g.Units {
-		op.GeoM.Reset()
-		op.GeoM.Translate(u.Pos.X, u.Pos.Y)
-		screen.DrawImage(g.dot, &op)
-	}
+	op.GeoM.Translate(g.Player.Pos.X, g.Player.Pos.Y)
+	screen.DrawImage(g.dot, &op)
 }
 
 func (g *Game) Layout(int, int) (int, int) { return size, size }

@@ -1,0 +1,71 @@
+//go:build linux
+
+// Command travel times the questions on a tape of a game with 1,000 units. Run it
+// from the top of the checkout, with the reprise to be timed on the PATH:
+//
+//	go run ./bench/travel -minutes 10
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+func main() {
+	minutes := flag.Int("minutes", 10, "the length of the tape")
+	flag.Parse()
+	dir, err := os.MkdirTemp("", "travel")
+	if err == nil {
+		err = measure(filepath.Join(dir, "swarm.tape"), *minutes*60*60)
+		os.RemoveAll(dir)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func measure(tape string, ticks int) error {
+	late := strconv.Itoa(ticks*5/6 + 500)
+	fmt.Printf("%-56s %8s %8s %8s\n", "", "CPU", "wall", "memory")
+	for _, args := range [][]string{
+		{"record", "--headless", "--ticks", strconv.Itoa(ticks), "-o", tape, "./bench/travel/testdata/swarm"},
+		{"replay", tape},
+		{"state", tape, "--at", "1", "Tick"}, // makes the index
+		{"state", tape, "--at", late},
+		{"find", tape, "Player.HP < 0"},
+		{"find", tape, "len(Units) > 1000"},
+		{"find", tape, "Units[*].HP < -50"},
+		{"find", tape, "isNaN(Units[*].Pos.X)"},
+		{"find", tape, "Units[*].HP < Units[*].Cooldown - 500"},
+		{"history", tape, "Kills"},
+		{"history", tape, "Units[3].HP"},
+		{"history", tape, "Units[3].Pos.X"},
+		{"history", tape, "Units[3]"},
+		{"why", tape, "Level", "--at", "1"}, // builds the game with probes
+		{"debug", tape, "--at", "1"},        // builds it with symbols
+		{"replay", tape, "--to", late},
+		{"why", tape, "Level", "--at", late},
+		{"why", tape, "Player.HP", "--at", late},
+		{"debug", tape, "--at", late},
+	} {
+		cmd, began := exec.Command("reprise", args...), time.Now()
+		var said strings.Builder
+		cmd.Stderr = &said
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("%v: %w\n%s", args, err, &said)
+		}
+		// The usage counts the game and the go command too, and the memory is that of the largest.
+		state, name := cmd.ProcessState, strings.ReplaceAll(strings.Join(args, " "), tape, "TAPE")
+		fmt.Printf("%-56.56s %7.2fs %7.2fs %5d MB\n", name, (state.UserTime() + state.SystemTime()).Seconds(), time.Since(began).Seconds(),
+			state.SysUsage().(*syscall.Rusage).Maxrss>>10)
+	}
+	return nil
+}
