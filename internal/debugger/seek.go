@@ -115,8 +115,8 @@ func (s *session) disableBreakpoints() (restore func() error, err error) {
 	var disabled []*api.Breakpoint
 	restore = func() (err error) {
 		for _, b := range disabled {
-			b.Disabled = false
-			err = cmp.Or(err, s.client.AmendBreakpoint(b))
+			_, failed := s.client.ToggleBreakpoint(b.ID)
+			err = cmp.Or(err, failed)
 		}
 		return err
 	}
@@ -128,8 +128,7 @@ func (s *session) disableBreakpoints() (restore func() error, err error) {
 			_, err = s.client.ClearBreakpoint(b.ID)
 			s.Say("the watchpoint on %s was cleared", b.WatchExpr)
 		default:
-			b.Disabled = true
-			if err = s.client.AmendBreakpoint(b); err == nil {
+			if _, err = s.client.ToggleBreakpoint(b.ID); err == nil {
 				disabled = append(disabled, b)
 			}
 		}

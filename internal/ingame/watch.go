@@ -103,9 +103,14 @@ func Wrote(line int) {
 	if runtime.RepriseCurrent() == nil {
 		return
 	}
-	t := enter()
-	watcher.check(t, line)
-	t.leave()
+	for i := range watcher.values {
+		if !watcher.values[i].Untouched() {
+			t := enter()
+			watcher.check(t, line)
+			t.leave()
+			return
+		}
+	}
 }
 
 func (v *watchedValue) look() (plan *walk.Plan, at unsafe.Pointer, sum uint64) {
@@ -121,6 +126,9 @@ func (w *valueWatcher) check(t *task, line int) {
 	}
 	for i := range w.values {
 		v := &w.values[i]
+		if v.Untouched() {
+			continue
+		}
 		plan, at, sum := v.look()
 		if sum == v.sum {
 			v.at = at

@@ -71,7 +71,9 @@ type reached struct {
 
 func (r reach) visit(v value, s *selection, isField bool) {
 	key := reached{v.column, v.ID, s}
-	if s == nil || r.seen[key] {
+	// Each interface on the way multiplies the places by the number of types.
+	const mostPlaces = 1 << 16
+	if r.open = r.open || len(r.seen) > mostPlaces; s == nil || r.seen[key] || r.open {
 		return
 	}
 	r.seen[key] = true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/tape"
@@ -128,6 +129,9 @@ func (c *comparison) blameReplay(side int) error {
 		c.First = cmp.Or(c.First, FromInput)
 	}
 	f.Details = append(f.Details, parted+", so its values are not known")
+	if len(h.Fields) > 0 {
+		f.Details = append(f.Details, "fields that come to differ: "+strings.Join(h.Fields[:min(len(h.Fields), shownDifferences)], ", "))
+	}
 	c.Agreed = min(c.Agreed, int(agreed)+1)
 	c.Add(f)
 	return nil

@@ -15,6 +15,8 @@ type Course struct {
 	// Ending says why the replay did not finish each tick asked of it, or is "".
 	Ending string
 	Doubts []Doubt
+	// Fields are those that were then, or soon after, not as recorded: Type.Field.
+	Fields []string
 }
 
 // Doubt is a reason why the states from a tick on may not be those recorded.
@@ -33,7 +35,7 @@ func (r Run) CourseOf(o *runner.Outcome) (c Course) {
 		} else if h.Build != r.Game.ID {
 			advice = "so this is what today's code does"
 		}
-		c.Parted = timeline.Tick(m.Tick)
+		c.Parted, c.Fields = timeline.Tick(m.Tick), o.Mismatches[len(o.Mismatches)-1].Fields
 		c.Doubts = append(c.Doubts, Doubt{timeline.Tick(m.Agreed + 1), fmt.Sprintf("the replay is not as recorded from tick %d on, %s", m.Tick, advice)})
 		for _, caveat := range r.Tape.Caveats {
 			c.Doubts = append(c.Doubts, Doubt{timeline.Tick(m.Agreed + 1), runner.CaveatNote(caveat).Message})

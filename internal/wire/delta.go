@@ -152,7 +152,11 @@ func (c *Cells) Change(b []byte, after, row Row, value uint64) []byte {
 	if c.Values[row] = value; c.Smooth {
 		step, c.steps[row] = step-c.steps[row], step
 	}
-	return binary.AppendVarint(binary.AppendVarint(b, int64(row-after)), int64(step))
+	gap, surprise := int64(row-after), int64(step)
+	if x, y := uint64(gap<<1^gap>>63), uint64(surprise<<1^surprise>>63); x|y < 0x80 { // most are a byte each
+		return append(b, byte(x), byte(y))
+	}
+	return binary.AppendVarint(binary.AppendVarint(b, gap), surprise)
 }
 
 // Apply makes the changes of one Delta, and appends their rows to changed.

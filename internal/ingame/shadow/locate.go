@@ -19,7 +19,8 @@ type Locator struct {
 	steps []step
 	keys  *walk.Keys
 	// held keeps what the last Sum counted by address from being freed.
-	held []unsafe.Pointer
+	held  []unsafe.Pointer
+	trail trail
 }
 
 type step struct {
@@ -71,27 +72,34 @@ func newLocator(root *walk.Plan, at unsafe.Pointer, path wire.Path) *Locator {
 
 // Locate returns the plan and the address of the value, or nil.
 func (l *Locator) Locate() (*walk.Plan, unsafe.Pointer) {
+	l.trail = trail{words: l.trail.words[:0], whole: true}
 	p, at := l.root, l.at
 	for i := 0; i < len(l.steps) && p != nil; i++ {
-		if p, at = through(p, at); p != nil {
-			p, at = l.steps[i].take(p, at)
+		if p, at = l.trail.through(p, at); p != nil {
+			p, at = l.steps[i].take(&l.trail, p, at)
 		}
 	}
 	// No longer path could name what a pointer to a number or a list leads to.
 	if p != nil && p.Shape == walk.Pointer && p.Elem().Shape != walk.Struct && p.Elem().Shape != walk.Skipped && *(*unsafe.Pointer)(at) != nil {
-		return p.Elem(), *(*unsafe.Pointer)(at)
+		l.trail.note(at, 1)
+		p, at = p.Elem(), *(*unsafe.Pointer)(at)
+	}
+	if p != nil {
+		l.trail.noteValue(p, at)
 	}
 	return p, at
 }
 
 // through follows pointers and interfaces to what they stand for.
-func through(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
+func (t *trail) through(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
 	const most = 64 // a pointer may point to itself
 	for i := 0; i < most && p != nil && at != nil; i++ {
 		switch p.Shape {
 		case walk.Pointer:
+			t.note(at, 1)
 			p, at = p.Elem(), *(*unsafe.Pointer)(at)
 		case walk.Interface:
+			t.note(at, 2)
 			p, at = p.Dynamic(at)
 		default:
 			return p, at
@@ -100,7 +108,7 @@ func through(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
 	return nil, nil
 }
 
-func (s *step) take(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
+func (s *step) take(t *trail, p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer) {
 	if p != s.in {
 		*s = step{name: s.name, index: s.index, in: p, fields: fieldsTo(p, s.name)}
 	}
@@ -111,7 +119,7 @@ func (s *step) take(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer
 		}
 		for i, f := range s.fields {
 			if i > 0 {
-				if p, at = through(p, at); p == nil {
+				if p, at = t.through(p, at); p == nil {
 					return nil, nil
 				}
 			}
@@ -119,11 +127,13 @@ func (s *step) take(p *walk.Plan, at unsafe.Pointer) (*walk.Plan, unsafe.Pointer
 		}
 		return p, at
 	case walk.Slice:
+		t.note(at, 2)
 		header := *(*[]byte)(at)
 		return s.element(p, unsafe.Pointer(unsafe.SliceData(header)), len(header))
 	case walk.Array:
 		return s.element(p, at, p.Type.Len())
 	case walk.Map, walk.SyncMap:
+		t.whole = false
 		return s.entry(p, at)
 	}
 	return nil, nil

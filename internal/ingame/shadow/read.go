@@ -17,6 +17,12 @@ const mostLabels = 1 << 14
 // read brings the cells and the copy of an object up to date, from an offset on.
 // Unless it is fresh, only what differs from the copy is read.
 func (s *Shadow) read(index int32, from uintptr, fresh bool) {
+	if o := &s.objects[index]; uintptr(len(o.copy)) == o.table.size && o.room == o.table.size { // what a pointer leads to
+		at, old := o.at, o.copy
+		s.readValue(o.table, o.row, at, unsafe.Pointer(&old[0]), fresh)
+		copy(old, memory(at, uintptr(len(old))))
+		return
+	}
 	o := s.objects[index] // reading may move both s.objects and the copy
 	t, size := o.table, uintptr(len(o.copy))
 	now := memory(o.at, size)
@@ -45,6 +51,12 @@ func (s *Shadow) readValue(t *table, row wire.Row, value, old unsafe.Pointer, fr
 	for i := range t.leaves {
 		l := &t.leaves[i]
 		at, of := unsafe.Add(value, l.offset), l.of
+		if l.isWord && !fresh {
+			if word := *(*uint64)(at); word != *(*uint64)(unsafe.Add(old, l.offset)) {
+				s.change(&t.columns[l.column], row, word)
+			}
+			continue
+		}
 		if !fresh && isSame(at, unsafe.Add(old, l.offset), of) {
 			continue
 		}

@@ -32,6 +32,8 @@ type leaf struct {
 	kind   reflect.Kind
 	offset uintptr
 	column int // the first, in the table of the whole value
+	// isWord says that it is a number of eight bytes with no label, as most are.
+	isWord bool
 }
 
 // column is a column, with its changes in this Delta.
@@ -104,6 +106,8 @@ func (s *Shadow) layOut(p *walk.Plan) *table {
 	}
 	if hasLabels(t) {
 		t.Handle, t.labelled = HandleOf(p.Type), map[uint64]bool{}
+	} else if t.size == 8 && t.Form >= wire.FormInt && t.Form <= wire.FormFloat64 {
+		t.leaves[0].isWord = true
 	}
 	t.ID, t.First, t.columns = wire.TypeID(len(s.all)), s.nextColumn, make([]column, t.Width)
 	for i := range t.columns {
@@ -120,7 +124,7 @@ func (s *Shadow) layOut(p *walk.Plan) *table {
 // include adds the cells of a field or an element.
 func (t *table) include(part *table, offset uintptr) {
 	for _, l := range part.leaves {
-		t.leaves = append(t.leaves, leaf{l.of, l.kind, offset + l.offset, t.Width + l.column})
+		t.leaves = append(t.leaves, leaf{l.of, l.kind, offset + l.offset, t.Width + l.column, l.isWord})
 	}
 	t.Width += part.Width
 }

@@ -1,0 +1,101 @@
+package travel
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/gametest"
+)
+
+type write struct {
+	Tick         int
+	During, File string
+	Line         int
+	A, B         json.RawMessage
+	Stack        []finding.StackFrame
+}
+
+func why(t *testing.T, tape, path string, at int) *write {
+	t.Helper()
+	return gametest.JSON[struct{ Write *write }](t, shell.Run(t, "why", tape, path, "--at", strconv.Itoa(at), "--json").Want(t, 0)).Write
+}
+
+func TestWhy(t *testing.T) {
+	for _, c := range []struct {
+		line, path string
+		at, tick   int
+		old, new   string
+		during     string
+	}{
+		{line: "innocent", path: "Player.HP", at: 19, tick: 10, old: "100", new: "95"},
+		{line: "through a pointer", path: "Player.HP", at: 24, tick: 20, old: "95", new: "-3"},
+		{line: "whole", path: "Player.HP", at: ledgerTicks, tick: 25, old: "-3", new: "40"},
+		{line: "copy", path: "Scores[1]", at: 60, tick: 30, old: "2", new: "20"},
+		{line: "after the move", path: "Scores[2]", at: 31, tick: 31, old: "3", new: "30"},
+		{line: "map entry", path: `Gold["orc"]`, at: 60, tick: 35, old: "1", new: "6"},
+		{line: "delete", path: `Gold["elf"]`, at: 200, tick: 36, old: "2"},
+		{line: "new entry", path: "Cells[{1,-2}].Mass", at: 60, tick: 36, new: "3"},
+		{line: "in Draw", path: "Drawn", at: 60, tick: 38, old: "0", new: "7", during: "Draw"},
+		{line: "goroutine", path: "Loaded", at: 60, tick: 40, old: "0", new: "99"},
+		{line: "sort", path: "Ranks[0]", at: 60, tick: 42, old: "5", new: "1"},
+		{line: "in a result", path: "Hits.v", at: 60, tick: 44, old: "0", new: "1"},
+		{line: "deferred", path: "Saved.Level", at: 60, tick: 44, old: "7", new: "8"},
+		{line: "in an if", path: "Tried", at: 60, tick: 46, old: "0", new: "1"},
+		{line: "in a for", path: "Loop", at: 60, tick: 46, old: "2", new: "3"},
+		{line: "variable", path: "main.level", at: 60, tick: 48, old: "1", new: "2"},
+		{line: "shift", path: "Units[1].HP", at: 60, tick: 50, old: "20", new: "30"},
+		{line: "undone", path: "Force", at: 60, tick: 52, old: "5", new: "0"},
+		{line: "promoted", path: "Shapes[1].Pos[1]", at: 60, tick: 54, old: "0", new: "2.5"},
+	} {
+		t.Run(c.line, func(t *testing.T) {
+			w := why(t, ledger(t), c.path, c.at)
+			if w == nil {
+				t.Fatal("no write")
+			}
+			got := fmt.Sprintf("%s:%d tick %d in %s: %s to %s", w.File, w.Line, w.Tick, w.During, w.A, w.B)
+			line := shell.Line(t, ledgerSource, "// "+c.line+"\n")
+			want := fmt.Sprintf("%s:%d tick %d in %s: %s to %s", ledgerSource, line, c.tick, cmp.Or(c.during, "Update"), c.old, c.new)
+			if got != want || w.Stack[0].Line != line {
+				t.Errorf("got  %s\nwant %s\nstack %v", got, want, w.Stack)
+			}
+		})
+	}
+}
+
+func TestWhyOfAPointerIsWhereItWasSet(t *testing.T) {
+	line := shell.Line(t, ledgerSource, "// pointer\n")
+	shell.Run(t, "why", ledger(t), "Units[0].Target", "--at", "60").
+		Want(t, 0, fmt.Sprintf("main.go:%d: tick 48", line), "ask about Units[0].Target.Body.Pos[1]")
+}
+
+func TestWhyOfWhatNeverChanged(t *testing.T) {
+	if w := why(t, ledger(t), "Player.HP", 9); w != nil {
+		t.Errorf("got the write %+v", w)
+	}
+}
+
+func TestWhyLooksIntoTheTickThatCrashed(t *testing.T) {
+	tape := filepath.Join(t.TempDir(), "crash.tape")
+	recordLedger(t, tape, "100", "crash").Want(t, 1)
+	shell.Run(t, "why", tape, "Tried").Want(t, 0, "tick 70: Tried: 1 → 0", "// before the crash")
+	shell.Run(t, "state", tape, "--at", "70").Want(t, 2, "the last tick is 69", "crashed in tick 70")
+}
+
+// The manual walks through this.
+func TestFindThenWhyNameAStrayWrite(t *testing.T) {
+	const source = "examples/cellar/main.go"
+	tape := filepath.Join(t.TempDir(), "crash.tape")
+	crash := gametest.JSON[gametest.Report](t, shell.Run(t, "record", "--headless", "--ticks", "9000", "-o", tape, "./examples/cellar", "--json").Want(t, 1))
+	found := gametest.JSON[struct{ Tick int }](t, shell.Run(t, "find", tape, "Player.HP < 0", "--json").Want(t, 0))
+	if found.Tick != 6181 || crash.Ticks != 6241 {
+		t.Fatalf("the value went bad at tick %d and the game crashed at %d, want 6181 and 6241", found.Tick, crash.Ticks)
+	}
+	if w, want := why(t, tape, "Player.HP", found.Tick), shell.Line(t, source, "*t.victim -= "); w.File != source || w.Line != want || len(w.Stack) != 2 {
+		t.Errorf("got %+v, want line %d", w, want)
+	}
+}
