@@ -115,8 +115,8 @@ func (s *session) disableBreakpoints() (restore func() error, err error) {
 	var disabled []*api.Breakpoint
 	restore = func() (err error) {
 		for _, b := range disabled {
-			_, failed := s.client.ToggleBreakpoint(b.ID)
-			err = cmp.Or(err, failed)
+			b.Disabled = false
+			err = cmp.Or(err, s.core().AmendBreakpoint(b))
 		}
 		return err
 	}
@@ -128,7 +128,8 @@ func (s *session) disableBreakpoints() (restore func() error, err error) {
 			_, err = s.client.ClearBreakpoint(b.ID)
 			s.Say("the watchpoint on %s was cleared", b.WatchExpr)
 		default:
-			if _, err = s.client.ToggleBreakpoint(b.ID); err == nil {
+			b.Disabled = true
+			if err = s.core().AmendBreakpoint(b); err == nil {
 				disabled = append(disabled, b)
 			}
 		}

@@ -22,7 +22,7 @@ func Serve(ctx context.Context, o Options, address string, ready func(net.Addr))
 	ctx, left := context.WithCancel(ctx)
 	defer left()
 	l := &listener{Listener: tcp, begun: make(chan struct{}), left: left}
-	l.session, err = start(o, o.forPeople(), l, func() (net.Conn, error) { return net.Dial("tcp", tcp.Addr().String()) })
+	l.session, err = start(o, l, func() (net.Conn, error) { return net.Dial("tcp", tcp.Addr().String()) })
 	if err != nil {
 		return err
 	}

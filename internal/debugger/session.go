@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"reflect"
 	"strings"
 	"sync"
 
@@ -45,10 +46,10 @@ type session struct {
 
 // start starts the game, held at its first instruction. Clients come through the
 // listener; ours is the one that connect makes.
-func start(o Options, replay runner.ReplayOptions, listener net.Listener, connect func() (net.Conn, error)) (*session, error) {
+func start(o Options, listener net.Listener, connect func() (net.Conn, error)) (*session, error) {
 	s := &session{Options: o, detached: make(chan struct{})}
 	var err error
-	if s.feeder, err = runner.NewFeeder(o.Game, o.Tape, replay, func(err error) { o.Say("%v", err) }); err != nil {
+	if s.feeder, err = runner.NewFeeder(o.Game, o.Tape, o.forPeople(), func(err error) { o.Say("%v", err) }); err != nil {
 		return nil, err
 	}
 	for _, setting := range s.feeder.Env { // delve gives a game the environment of this process
@@ -74,10 +75,10 @@ func start(o Options, replay runner.ReplayOptions, listener net.Listener, connec
 	return s, nil
 }
 
-// startInProcess starts a session that has no other client than ours.
-func startInProcess(o Options, replay runner.ReplayOptions) (*session, error) {
-	listener, conn := service.ListenerPipe()
-	return start(o, replay, listener, func() (net.Conn, error) { return conn, nil })
+// core returns the debugger behind the server, which does not offer it. Over RPC,
+// delve refuses to amend the breakpoints that its own DAP side has named.
+func (s *session) core() *debugger.Debugger {
+	return (*debugger.Debugger)(reflect.ValueOf(s.server).Elem().FieldByName("debugger").UnsafePointer())
 }
 
 func (s *session) close() {

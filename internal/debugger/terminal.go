@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -32,7 +33,8 @@ func Terminal(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	s, err := startInProcess(o, o.forPeople())
+	listener, conn := service.ListenerPipe()
+	s, err := start(o, listener, func() (net.Conn, error) { return conn, nil })
 	if err != nil {
 		return err
 	}
