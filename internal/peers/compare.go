@@ -36,6 +36,8 @@ type Result struct {
 	First     tapediff.Origin `json:"differed_first,omitempty"`
 	// Compared names the tapes that the finding calls a and b.
 	Compared []string `json:"compared,omitempty"`
+	// Ticks are those in which a and b simulated the frame whose states are compared.
+	Ticks *tapediff.Pair `json:"compared_ticks,omitempty"`
 	// Odd names the tapes that differ from the majority, if there is one.
 	Odd  []string        `json:"odd_one_out,omitempty"`
 	Sync *SyncDifference `json:"sync,omitempty"`

@@ -117,7 +117,7 @@ func (c *comparison) explain(ctx context.Context, p *parting) (err error) {
 		return err
 	}
 	f := c.Finding([2]tapediff.Side{p.peers[0].Side, p.peers[1].Side}, p.ticks())
-	f.Frame = new(int64(p.frame()))
+	f.Frame, c.Ticks = new(int64(p.frame())), new(p.ticks())
 	c.backdate(&f, p)
 	f.Message = fmt.Sprintf("the simulations of %s and %s first differ at frame %d", c.Compared[0], c.Compared[1], *f.Frame)
 	if game := p.peers[0].Game; game.Config.Frame == nil && p.peers[0].history.atTicks {

@@ -91,14 +91,16 @@ func (v *Viewer) exportPair(ctx context.Context, e *exported) error {
 		return err
 	}
 	q := arguments("tick", *parting.Tick)
-	q.Set("offset", fmt.Sprint(parting.Offset))
-	runs, ticks, _ := v.sides(q) // there are two
-	e.Shots = v.develop(ctx, e, &shot{Run: 0, Tick: ticks[0], Caption: "a: " + runs[0].Title()}, &shot{Run: 1, Tick: ticks[1], Caption: "b: " + runs[1].Title()})
+	runs, ticks, err := v.sides(ctx, *parting.Tick)
+	if err != nil {
+		return err
+	}
+	e.Shots = v.develop(ctx, e, &shot{Run: runs[0].ID, Tick: ticks[0], Caption: "a: " + runs[0].Title()}, &shot{Run: runs[1].ID, Tick: ticks[1], Caption: "b: " + runs[1].Title()})
 	if runs[0].Engine != Widelands {
 		e.Differences, err = v.differences(ctx, q)
 		e.miss("no list of differences", err)
 	}
-	e.Entries, err = v.entries(ctx, q)
+	e.Entries, err = v.pairedEntries(ctx, q)
 	e.miss("no entries", err)
 	return nil
 }

@@ -72,7 +72,12 @@ func (p *findingsPane) addCode(n int, at func(file string, line int) *code) {
 func (v *Viewer) findingsOf(r *run) []finding.Finding {
 	found := slices.Clone(v.subject.Findings)
 	if verdict, ok := v.verdict.peek(); ok {
-		found = append(found, verdict.Findings...)
+		for _, f := range verdict.Findings {
+			if r != nil && verdict.Ticks != nil && slices.Index(verdict.Compared, r.Name) == 1 && f.Tick != nil {
+				f.Tick = new(*f.Tick + verdict.Ticks[1] - verdict.Ticks[0])
+			}
+			found = append(found, f)
+		}
 	}
 	if r == nil || !r.IsTape() {
 		return found

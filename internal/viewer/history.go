@@ -27,7 +27,7 @@ func (v *Viewer) plot(ctx context.Context, q query) (*chartLane, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, chart := q.window(), plot.Chart{Height: 90}
+	w, chart := q.window(), plot.Chart{Height: 72}
 	for _, line := range history.lines {
 		if points := steps(line.Points, float64(w.From), float64(w.To)); len(points) > 0 {
 			chart.Lines = append(chart.Lines, plot.Line{Name: line.Name, Points: points})

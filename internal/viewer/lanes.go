@@ -141,7 +141,7 @@ func (p *lanesPane) addSurvey(s *survey) (err error) {
 	}
 	n := timeline.Tick(len(s.Times))
 	if times := s.Times[min(max(p.From-1, 0), n):min(max(p.To, 0), n)]; len(times) > 0 {
-		p.Times, err = p.chart(plot.Chart{Height: 56, Lines: times.Lines(" ms"), FromZero: true})
+		p.Times, err = p.chart(plot.Chart{Height: 44, Lines: times.Lines(" ms"), FromZero: true})
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,19 +13,21 @@ import (
 	"github.com/reprise/reprise/internal/timeline"
 )
 
-const (
-	mostDifferences = 300
-	mostEntries     = 400
-)
-
-// entriesAround is how many ticks of inputs and sync entries are shown on each side of one.
-var entriesAround = map[Engine]timeline.Tick{Ebitengine: 30, ZeroAD: 2, Widelands: 12}
+const mostDifferences = 300
 
 // verdict is the answer of diff.
 type verdict struct {
 	report
 	Summary   []string
 	Agreement string
+	// The rest is only for tapes, and Compared and Ticks only for peers.
+	Differences []struct {
+		Path, Note string
+		A, B       json.RawMessage
+	}
+	Count    int `json:"difference_count"`
+	Compared []string
+	Ticks    *[2]timeline.Tick `json:"compared_ticks"`
 }
 
 func (v *Viewer) compare(ctx context.Context, _ progress) (*verdict, error) {
@@ -37,17 +40,27 @@ func (v *Viewer) compare(ctx context.Context, _ progress) (*verdict, error) {
 
 // parting is where the page of two runs opens.
 type parting struct {
-	Tick *timeline.Tick `json:"tick"` // nil if they agree
-	// Offset is what is added to a tick of the first run to get the second's.
+	Runs [2]int         `json:"runs"` // a and b
+	Tick *timeline.Tick `json:"tick"` // of a; nil if they agree
+	// Offset is what is added to a tick of a to get that of b. Peers begin at different times.
 	Offset timeline.Tick `json:"offset"`
 }
 
 func (v *Viewer) parting(ctx context.Context, _ query) (parting, error) {
+	p := parting{Runs: [2]int{0, 1}}
 	verdict, err := v.verdict.get(ctx)
 	if err != nil || len(verdict.Findings) == 0 {
-		return parting{}, err
+		return p, err
 	}
-	return parting{Tick: verdict.Findings[0].Tick}, nil
+	if p.Tick = verdict.Findings[0].Tick; verdict.Ticks != nil {
+		p.Tick, p.Offset = &verdict.Ticks[0], verdict.Ticks[1]-verdict.Ticks[0]
+	}
+	for i, name := range verdict.Compared[:min(len(verdict.Compared), len(p.Runs))] {
+		if id := slices.IndexFunc(v.subject.Runs, func(r RunFile) bool { return r.Name == name }); id >= 0 {
+			p.Runs[i] = id
+		}
+	}
+	return p, nil
 }
 
 func (v *Viewer) verdictPane(ctx context.Context, _ query) (*findingsPane, error) {
@@ -55,7 +68,8 @@ func (v *Viewer) verdictPane(ctx context.Context, _ query) (*findingsPane, error
 	if err != nil {
 		return nil, err
 	}
-	r := v.runAt(0)
+	parting, _ := v.parting(ctx, query{}) // the verdict is in
+	r := v.runAt(parting.Runs[0])
 	pane := newFindingsPane(verdict.report, r)
 	pane.addCode(1, func(file string, line int) *code { return v.codeAt(ctx, r, file, line) })
 	if pane.Summary = verdict.Summary; len(pane.Cards) == 0 && len(pane.Summary) == 0 {
@@ -67,8 +81,11 @@ func (v *Viewer) verdictPane(ctx context.Context, _ query) (*findingsPane, error
 type differencesPane struct {
 	Rows  []difference
 	More  int
+	Runs  [2]int
 	Ticks [2]timeline.Tick
 	Unit  string
+	// OfPeers says that the states are each peer's at the end of a tick, which may be at different frames.
+	OfPeers bool
 	// CanAsk says that why works on these runs.
 	CanAsk bool
 	// Local counts those that are left out, being no part of the simulation.
@@ -77,22 +94,38 @@ type differencesPane struct {
 
 type difference struct {
 	Path, PathB, A, B, Note string
-	Number, Selected        bool
+	Selected                bool
 }
 
-// sides returns the two runs, and the tick of each.
-func (v *Viewer) sides(q query) (runs [2]*run, ticks [2]timeline.Tick, err error) {
+// sides returns the two runs, and the tick of each that goes with one of a.
+func (v *Viewer) sides(ctx context.Context, tick timeline.Tick) (runs [2]*run, ticks [2]timeline.Tick, err error) {
 	if len(v.subject.Runs) < 2 {
 		return runs, ticks, errors.New("there is only one run")
 	}
-	return [2]*run{v.runAt(0), v.runAt(1)}, [2]timeline.Tick{q.tick(), q.tick() + timeline.Tick(q.number("offset"))}, nil
+	p, _ := v.parting(ctx, query{}) // runs that diff cannot judge can still be looked at
+	return [2]*run{v.runAt(p.Runs[0]), v.runAt(p.Runs[1])}, [2]timeline.Tick{tick, tick + p.Offset}, ctx.Err()
 }
 
+// differences are those that diff found, where peers part, and otherwise those of the two states.
 func (v *Viewer) differences(ctx context.Context, q query) (*differencesPane, error) {
-	runs, ticks, err := v.sides(q)
+	runs, ticks, err := v.sides(ctx, q.tick())
 	if err != nil {
 		return nil, err
 	}
+	pane := &differencesPane{Runs: [2]int{runs[0].ID, runs[1].ID}, Ticks: ticks, Unit: "tick", CanAsk: runs[0].IsTape()}
+	verdict, ok := v.verdict.peek()
+	if pane.OfPeers = ok && verdict.Ticks != nil; !pane.OfPeers || *verdict.Ticks != ticks {
+		return pane, pane.compare(ctx, runs, q.Get("path"))
+	}
+	for _, d := range verdict.Differences {
+		pane.Rows = append(pane.Rows, difference{d.Path, d.Path, compact(d.A), compact(d.B), d.Note, d.Path == q.Get("path")})
+	}
+	pane.More, pane.OfPeers = verdict.Count-len(pane.Rows), false
+	return pane, nil
+}
+
+func (p *differencesPane) compare(ctx context.Context, runs [2]*run, selected string) error {
+	ticks := p.Ticks
 	var (
 		roots  [2]*timeline.Node
 		stated [2]timeline.Tick
@@ -105,39 +138,39 @@ func (v *Viewer) differences(ctx context.Context, q query) (*differencesPane, er
 			roots[i], stated[i], err = s.at(ticks[i])
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
 	extent, err := runs[0].extent.get(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if roots[0] == nil || roots[1] == nil || ticks[0]-stated[0] != ticks[1]-stated[1] {
-		return nil, fmt.Errorf("only one of the runs has a state at this %s", extent.Unit)
+		return fmt.Errorf("only one of the runs has a state at this %s", extent.Unit)
 	}
 	if runs[0].IsTape() {
 		built, err := runs[0].game.get(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		game = built.Config
 	}
-	pane := &differencesPane{Ticks: stated, Unit: extent.Unit, CanAsk: runs[0].IsTape()}
+	p.Ticks, p.Unit = stated, extent.Unit
 	for _, d := range timeline.Diff(roots[0], roots[1]) {
-		pane.add(d, game, q.Get("path"))
+		p.add(d, game, selected)
 	}
-	return pane, nil
+	return nil
 }
 
 func (p *differencesPane) add(d timeline.Difference, game config.Config, selected string) {
 	under := func(pattern statepath.Path) bool { return isUnder(d.Path, pattern) }
-	switch _, isNumber := numberOf(d.A); {
+	switch {
 	case slices.ContainsFunc(game.Local, under) || len(game.Roots) > 0 && !slices.ContainsFunc(game.Roots, under):
 		p.Local++
 	case len(p.Rows) == mostDifferences:
 		p.More++
 	default:
-		p.Rows = append(p.Rows, difference{d.Path, d.PathB, clip(d.A.String()), clip(d.B.String()), d.Explain(), isNumber, d.Path == selected})
+		p.Rows = append(p.Rows, difference{d.Path, d.PathB, clip(d.A.String()), clip(d.B.String()), d.Explain(), d.Path == selected})
 	}
 }
 
@@ -147,71 +180,4 @@ func isUnder(text string, pattern statepath.Path) bool {
 	return err == nil && len(path) >= len(pattern) && slices.EqualFunc(pattern, path[:len(pattern)], func(want, step statepath.Step) bool {
 		return want == step || want.Kind == statepath.Wildcard && step.Kind == statepath.Key
 	})
-}
-
-// entriesPane is what dump prints around a tick, for one run or two.
-type entriesPane struct{ Sides []entryList }
-
-type entryList struct {
-	Title string
-	Lines []entry
-	More  int
-}
-
-type entry struct {
-	Text string
-	// Alone says that the other run lacks it, and First that it is the first such.
-	Alone, First bool
-}
-
-func (v *Viewer) entries(ctx context.Context, q query) (*entriesPane, error) {
-	var lists [][]string
-	runs, ticks, err := v.sides(q)
-	shown := runs[:]
-	if q.Has("run") {
-		shown, ticks[0] = shown[:1], q.tick()
-		shown[0], err = v.runOf(q)
-	}
-	for i := 0; i < len(shown) && err == nil; i++ {
-		var lines []string
-		lines, err = shown[i].entriesAt(ctx, ticks[i])
-		lists = append(lists, lines)
-	}
-	if err != nil {
-		return nil, err
-	}
-	pane := new(entriesPane)
-	for i, lines := range lists {
-		list := entryList{Title: shown[i].Title(), More: max(len(lines)-mostEntries, 0)}
-		list.Lines = markAlone(lines[:len(lines)-list.More], lists[len(lists)-1-i])
-		pane.Sides = append(pane.Sides, list)
-	}
-	return pane, nil
-}
-
-func (r *run) entriesAt(ctx context.Context, tick timeline.Tick) (lines []string, err error) {
-	if r.Entries == "" {
-		return nil, nil
-	}
-	around := entriesAround[r.Engine]
-	out, err := r.v.commands.Run(ctx, "dump", fmt.Sprint("--from=", max(tick-around, 0)), fmt.Sprint("--to=", max(tick+around, 0)), "--", r.Entries)
-	for line := range strings.Lines(string(out)) {
-		if line = strings.TrimRight(line, "\n"); !r.IsTape() || !strings.HasSuffix(line, " end") { // a script's last line
-			lines = append(lines, strings.TrimLeft(line, " "))
-		}
-	}
-	return lines, err
-}
-
-func markAlone(lines, others []string) (entries []entry) {
-	left, seen := map[string]int{}, false
-	for _, line := range others {
-		left[line]++
-	}
-	for _, line := range lines {
-		left[line]--
-		alone := left[line] < 0
-		entries, seen = append(entries, entry{fmt.Sprintf("%.400s", line), alone, alone && !seen}), seen || alone
-	}
-	return entries
 }

@@ -88,7 +88,8 @@ func (v *Viewer) routes() http.Handler {
 		"tree": pane("tree", v.tree), "lanes": pane("lanes", v.lanes), "plot": pane("plot", v.plot), "log": pane("log", v.log),
 		"findings": pane("findings", v.findings), "why": pane("why", v.why), "find": pane("found", v.find), "source": pane("code", v.source),
 		"verdict": pane("findings", v.verdictPane), "differences": pane("differences", v.differences), "entries": pane("entries", v.entries),
-		"crash": pane("crash", v.crash), "draws": pane("draws", v.draws), "shader-check": pane("findings", v.shaderCheck),
+		"paired-entries": pane("entries", v.pairedEntries),
+		"crash":          pane("crash", v.crash), "draws": pane("draws", v.draws), "shader-check": pane("findings", v.shaderCheck),
 		"shader-source": pane("shader-source", v.shaderSource), "shader-picture": pane("shader-picture", v.shaderPicture), "shader-pixel": pane("pixel", v.shaderPixel),
 
 		"subject": data(v.describe), "run": data(v.describeRun), "parting": data(v.parting), "status": data(v.status),

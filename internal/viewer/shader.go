@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/capture"
@@ -106,7 +107,9 @@ func (v *Viewer) shaderSource(_ context.Context, q query) (*shaderSourcePane, er
 	pane := &shaderSourcePane{Scene: file}
 	names, texts := shaderTexts(s)
 	for _, name := range names {
-		pane.Files = append(pane.Files, code{File: name, Lines: highlight(languageOf(s), string(texts[name]), 1)})
+		// A shader captured from a Go string is padded, to keep that file's line numbers.
+		text := strings.TrimLeft(string(texts[name]), "\n")
+		pane.Files = append(pane.Files, code{File: name, Lines: highlight(languageOf(s), text, 1+len(texts[name])-len(text))})
 	}
 	return pane, nil
 }
@@ -171,15 +174,10 @@ func (v *Viewer) shaderPixel(ctx context.Context, q query) (*pixelPane, error) {
 		return nil, err
 	}
 	pane.X, pane.Y = x, y
-	slices.SortStableFunc(pane.Trace, func(a, b shader.Step) int { return btoi(a.Vertex != nil) - btoi(b.Vertex != nil) })
-	return pane, nil
-}
-
-func btoi(b bool) int {
-	if b {
-		return 1
+	if i := slices.IndexFunc(pane.Trace, func(s shader.Step) bool { return s.Vertex == nil }); i > 0 {
+		pane.Trace = slices.Concat(pane.Trace[i:], pane.Trace[:i]) // the fragment before its vertices
 	}
-	return 0
+	return pane, nil
 }
 
 func (v *Viewer) shaderCheck(ctx context.Context, q query) (*findingsPane, error) {

@@ -3,8 +3,10 @@ package viewer
 import (
 	"embed"
 	"encoding/base64"
+	"go/token"
 	"html/template"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/reprise/reprise/internal/crash"
@@ -22,6 +24,7 @@ var (
 func parseTemplates(live bool) *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"live": func() bool { return live }, "compact": compact, "size": crash.Size, "base": path.Base,
+		"steps": func(path string) []string { return strings.SplitAfter(path, ".") }, "isName": token.IsIdentifier, "hasPrefix": strings.HasPrefix,
 		"isTrue": func(b *bool) bool { return b != nil && *b },
 		"pngURL": func(data []byte) template.URL {
 			return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data))

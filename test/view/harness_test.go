@@ -21,7 +21,7 @@ import (
 var shots = flag.String("shots", "", "write screenshots of each page, in both themes and at two widths, into this folder")
 
 // patience only ends a test that is stuck. It covers a cold build of the game.
-const patience = 60 * time.Second
+const patience = 5 * time.Minute
 
 var (
 	tavern  = gametest.Shell{Dir: filepath.Join(gametest.Root(), "test/view/testdata/tavern")}

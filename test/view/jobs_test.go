@@ -97,12 +97,12 @@ func TestFromAPixelToAShaderValue(t *testing.T) {
 		p.do(chromedp.MouseClickXY(p.spot("#frame img", "", 32.5/128, 80.5/96)))
 		p.see("#answer .line.here", "DrawRectShader")
 		p.click("#answer a", "Debug this draw")
-		p.see(".trace tr", "warmth")
+		p.see(".trace tr", "warmth0.25390625")
 		p.click(".variable", "across")
 		p.see(".reading", "across = 32.5")
 		p.see(`#canvas[data-name="across"]`, "")
 		p.photograph("capture")
-		p.do(chromedp.MouseClickXY(p.spot("#canvas img", "", 0.001, 0.001)))
+		p.do(chromedp.MouseClickXY(p.spot("#canvas img", "", 0.003, 0.003)))
 		p.see(".reading", "across = 0.5")
 	}, tapeOf(t, "host"))
 }
@@ -124,6 +124,7 @@ func TestAShaderPageFollowsSaves(t *testing.T) {
 	}, "scene.json")
 }
 
+// chromedp types a key's letter even where the page has taken the key, so "f" lands in the box.
 func TestARunByKeyboardAlone(t *testing.T) {
 	view(t, tavern, func(p tab) {
 		p.atTick(1)
@@ -131,7 +132,7 @@ func TestARunByKeyboardAlone(t *testing.T) {
 		p.atTick(62)
 		p.press("t" + kb.ArrowDown + kb.ArrowDown + kb.ArrowRight)
 		p.see(`.row[data-path="Patrons[0]"]`, "")
-		p.press("f" + "Cellar[250] > 0" + kb.Enter + kb.Escape)
+		p.press("f" + kb.Backspace + "Cellar[250] > 0" + kb.Enter + kb.Escape)
 		p.atTick(250)
 		p.see(`.row.changed[aria-selected=true]`, "[250] 1 was 0")
 		if rows := p.eval(`String(document.querySelectorAll(".row").length)`); len(rows) > 3 {
@@ -144,7 +145,7 @@ func TestARunByKeyboardAlone(t *testing.T) {
 		p.press(" ")
 		p.atTick(300)
 		p.see("#play", "Play")
-		p.press("f" + "Tick >" + kb.Enter)
+		p.press("f" + kb.End + " >" + kb.Enter)
 		p.see("#found .problem", "column")
 	}, tapeOf(t, "host"))
 }

@@ -132,6 +132,7 @@ addEventListener("keydown", (event) => {
 
 if (sessionStorage.theme) document.documentElement.dataset.theme = sessionStorage.theme;
 addEventListener("resize", show);
+addEventListener("paused", show);
 address.watch(show);
 show();
 poll().catch(lost);

@@ -75,8 +75,9 @@ const putIfNew = (element) => (html) => {
 export function showPair(news, redraw) {
   load($("verdict"), "verdict", {});
   showAnswer($("pair-answer"), 0);
-  const [a, b] = [0, 1].map((run) => known("run", { run }, redraw));
   const parting = known("parting", {}, redraw);
+  const [idA, idB] = parting?.value.runs ?? [0, 1];
+  const [a, b] = [idA, idB].map((run) => known("run", { run }, redraw));
   if (!a || !b) return;
   const isTwo = !a.error && !b.error;
   arrange($("page-pair"), { isTwo, isTape: isTwo && a.value.isTape, bothHaveStates: isTwo && a.value.hasStates && b.value.hasStates });
@@ -84,19 +85,20 @@ export function showPair(news, redraw) {
   const { tick: first = null, offset = 0 } = parting.value;
   if (address.get("tick") === "" && first !== null) return address.go({ tick: first }, { passing: true });
   const only = a.value.only?.filter((t) => b.value.only?.includes(t) ?? true);
-  timeline.show({ id: 0, ...a.value, only: only?.length ? only : undefined }, news, () => Promise.all([screens.a.wanted?.done, screens.b.wanted?.done]));
+  timeline.show({ id: idA, ...a.value, only: only?.length ? only : undefined }, news, () => Promise.all([screens.a.wanted?.done, screens.b.wanted?.done]));
   const tick = timeline.tick();
   [$("title-a").textContent, $("title-b").textContent] = [`a: ${a.value.title}`, `b: ${b.value.title}`];
   $("pair-selected").textContent = address.get("path");
-  $("open-b").href = `#page=run&run=1&tick=${tick + offset}`;
+  $("open-a").href = `#page=run&run=${idA}`;
+  $("open-b").href = `#page=run&run=${idB}&tick=${tick + offset}`;
   if (a.value.isTape) {
-    screens.a.show(0, tick, timeline.isPlaying());
-    screens.b.show(1, tick + offset, timeline.isPlaying());
+    screens.a.show(idA, tick, timeline.isPlaying());
+    screens.b.show(idB, tick + offset, timeline.isPlaying());
   }
   if (!$("differences").parentElement.hidden) {
-    load($("differences"), "differences", { tick, offset, path: address.get("path") }, { quick: true, put: keepingFocus($("differences")) });
+    load($("differences"), "differences", { tick, path: address.get("path") }, { quick: true, put: keepingFocus($("differences")) });
   }
-  load($("entries"), "entries", { tick, offset }, { quick: true, shown: centreHere($("entries")) });
+  if (!timeline.isPlaying()) load($("entries"), "paired-entries", { tick }, { quick: !a.value.isTape, shown: centreHere($("entries")) });
 }
 
 // keepingFocus puts HTML in a pane, and the focus back on the link that had it.

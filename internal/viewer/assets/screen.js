@@ -75,7 +75,8 @@ export class Screen {
 export function pixelAt(image, event, zoom = 1) {
   const box = image.getBoundingClientRect();
   const scale = image.naturalWidth / box.width / zoom;
-  return { x: Math.floor((event.clientX - box.left) * scale), y: Math.floor((event.clientY - box.top) * scale) };
+  const cell = (offset) => Math.max(Math.floor(offset * scale), 0);
+  return { x: cell(event.clientX - box.left), y: cell(event.clientY - box.top) };
 }
 
 // markPixel moves an image's ring to a pixel, or hides it for null.

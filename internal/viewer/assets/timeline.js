@@ -45,8 +45,10 @@ export function zoom(factor, at = tick()) {
 }
 
 export function pause() {
+  if (!playing) return;
   playing = null;
   $("play").textContent = "Play";
+  dispatchEvent(new Event("paused"));
 }
 
 export const isPlaying = () => playing !== null;

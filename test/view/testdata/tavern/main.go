@@ -71,7 +71,7 @@ func (t *Tavern) serve(p *Patron) {
 }
 
 func (t *Tavern) Draw(screen *ebiten.Image) {
-	screen.DrawRectShader(128, 96, t.fire, &ebiten.DrawRectShaderOptions{Uniforms: map[string]any{"Reach": 128}})
+	screen.DrawRectShader(128, 96, t.fire, &ebiten.DrawRectShaderOptions{Uniforms: map[string]any{"Reach": 128.0}})
 	for i, p := range t.Patrons {
 		var op ebiten.DrawImageOptions
 		op.GeoM.Translate(float64(p.Coins%120), float64(10+20*i))
