@@ -63,7 +63,7 @@ func startAnswers() {
 	}
 	if Replaying() {
 		for _, taped := range config.Replay.Questions {
-			name := questionName{op: taped.Op, key: taped.Key}
+			name := questionName{op: taped.Op, key: portableKey(taped.Key)}
 			if taped.Site != 0 {
 				name.site = sites.byID[taped.Site]
 			}
@@ -146,7 +146,7 @@ func answer(q hook.Question, live func(), results []any) hook.Outcome {
 		within = beneathEngine
 	}
 	var s subject
-	name := questionName{op: q.Op, key: q.Key}
+	name := questionName{op: q.Op, key: portableKey(q.Key)}
 	if q.Of != nil {
 		s.handle = wire.Handle(q.Of.ID)
 	} else if name.site = t.caller(within); name.site == nil {
@@ -158,6 +158,7 @@ func answer(q hook.Question, live func(), results []any) hook.Outcome {
 	}
 	if s.question = answers.question(name); Replaying() {
 		defer varyAnswer(t, q, within, results)
+		defer localiseFolder(q, results)
 		return answers.replay(t, s, q.Policy, live, results)
 	}
 	answers.record(t, s, q, live, results)

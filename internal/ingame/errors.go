@@ -113,6 +113,7 @@ func (errorCodec) Decode(d *wire.Decoder, v reflect.Value) bool {
 	case kind == heldKnown && t != nil:
 		value = reflect.New(t).Elem()
 		d.Value(value)
+		value = localError(value)
 	case kind == heldError:
 		value = reflect.New(reflect.TypeFor[*tapedError]()).Elem()
 		d.Value(value)

@@ -98,6 +98,7 @@ func EndLoop(err error) error {
 func acquire() {
 	t := loop.task
 	link.Progress.Callbacks.Add(1)
+	showProgress()
 	t.Outside++
 	runtime.RepriseAttach(&t.RepriseTask)
 	if config.Parallel {

@@ -109,7 +109,7 @@ func configFor(game *instrument.Game, t *tape.Tape, o ReplayOptions) wire.Config
 	replay := &wire.ReplayConfig{
 		To: o.To, NoDraw: o.NoDraw, NoVerify: o.NoVerify || t.Header.Walker != walk.Version, Speed: o.Speed,
 		Ending: endingOf(t.End), Started: t.Header.Started.UnixNano(),
-		Sites: t.Sites, Questions: t.Questions, Schema: t.Schema,
+		Sites: t.Sites, Questions: t.Questions, Schema: t.Schema, OS: t.Header.OS,
 	}
 	if game.ID != t.Header.Build {
 		replay.Sites = game.Index().Relocate(t.Sites, t.Outlines)

@@ -59,6 +59,8 @@ type ReplayConfig struct {
 	Inspect  *Inspection
 
 	Simulation *SimulationConfig
+
+	OS string // that the tape was recorded on
 }
 
 // Ending says what a replay may expect of the last segment of a tape.

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"os"
+	"runtime"
 	"strconv"
 )
 
@@ -31,7 +32,11 @@ func (t Trailer) CachedSupervisor() string {
 	if err != nil {
 		return ""
 	}
-	return dir + "/reprise/supervisors/" + strconv.FormatUint(t.SupervisorID, 16)
+	path := dir + "/reprise/supervisors/" + strconv.FormatUint(t.SupervisorID, 16)
+	if runtime.GOOS == "windows" {
+		path += ".exe"
+	}
+	return path
 }
 
 const trailerSize = int64(4*8 + len(trailerMagic))

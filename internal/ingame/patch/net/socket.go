@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix || windows
 
 package net
 
@@ -45,7 +45,7 @@ func repriseOpen(q hook.Question, like repriseKind, live func() (*netFD, error))
 	}
 	if fd == nil {
 		fd = &netFD{family: like.family, sotype: like.sotype, net: like.net, laddr: local, raddr: remote, isConnected: connected}
-		fd.pfd.Sysfd = -1
+		fd.pfd.Sysfd-- // the descriptor, or the handle, that is never valid
 	}
 	fd.reprise = h
 	return fd, nil

@@ -24,7 +24,9 @@ func init() {
 		{Name: "process done", Err: ErrProcessDone},
 		{Name: "sealed", Err: hook.ErrSealed},
 	}...)
-	Stdin.reprise = &repriseFile{Handle: &hook.Handle{ID: RepriseStdin}, slow: true}
+	if Stdin != nil { // Windows may give a program none
+		Stdin.reprise = &repriseFile{Handle: &hook.Handle{ID: RepriseStdin}, slow: true}
+	}
 }
 
 // RepriseStdin is the handle of standard input, the one file that is never opened.
@@ -58,6 +60,19 @@ func Executable() (string, error) { return repriseMachine("executable", unpatche
 
 // Hostname is recorded.
 func Hostname() (string, error) { return repriseMachine("host name", unpatchedHostname) }
+
+// UserHomeDir is recorded whole, like the next three: each system makes them
+// of other keys of the environment.
+func UserHomeDir() (string, error) { return repriseMachine("home folder", unpatchedUserHomeDir) }
+
+// UserConfigDir is recorded.
+func UserConfigDir() (string, error) { return repriseMachine("config folder", unpatchedUserConfigDir) }
+
+// UserCacheDir is recorded.
+func UserCacheDir() (string, error) { return repriseMachine("cache folder", unpatchedUserCacheDir) }
+
+// TempDir is recorded.
+func TempDir() string { return hook.Query("machine", "temporary folder", unpatchedTempDir) }
 
 // Getpid is recorded.
 func Getpid() int {

@@ -88,20 +88,6 @@ type (
 		name string
 		fd   int
 	}
-	fileStat struct {
-		FileInfo
-		name    string
-		size    int64
-		mode    FileMode
-		modTime time.Time
-		sys     syscall.Stat_t
-	}
-	unixDirent struct {
-		DirEntry
-		parent, name string
-		typ          FileMode
-		info         FileInfo
-	}
 	readdirMode int
 )
 
@@ -117,6 +103,7 @@ var (
 	unpatchedLookupEnv         func(string) (string, bool)
 	unpatchedEnviron           func() []string
 	unpatchedNextRandom        func() string
+	unpatchedTempDir           func() string
 	unpatchedStartProcess      func(string, []string, *ProcAttr) (*Process, error)
 	unpatchedFindProcess       func(int) (*Process, error)
 
@@ -126,6 +113,8 @@ var (
 	unpatchedRename, unpatchedLink, unpatchedSymlink       func(string, string) error
 	unpatchedChown, unpatchedLchown                        func(string, int, int) error
 	unpatchedGetwd, unpatchedExecutable, unpatchedHostname func() (string, error)
+
+	unpatchedUserHomeDir, unpatchedUserConfigDir, unpatchedUserCacheDir func() (string, error)
 
 	unpatchedGetpid, unpatchedGetppid, unpatchedGetuid, unpatchedGeteuid, unpatchedGetgid, unpatchedGetegid func() int
 )

@@ -1,5 +1,3 @@
-//go:build unix
-
 package os
 
 import (
@@ -25,7 +23,7 @@ type repriseFile struct {
 
 func repriseFake(name string) *File {
 	f := &File{file: &file{name: name}}
-	f.pfd.Sysfd = -1
+	f.pfd.Sysfd-- // the descriptor, or the handle, that is never valid
 	return f
 }
 

@@ -1,5 +1,3 @@
-//go:build unix
-
 package os
 
 import (
@@ -14,7 +12,7 @@ func (r *Root) reprisePath(name string) string { return r.Name() + "/" + name }
 
 func repriseOpenRoot(name string, live func() (*Root, error)) (r *Root, err error) {
 	if hook.Ask(hook.Question{Op: "root", Key: name}, func() { r, err = live() }, &err) == hook.Replayed && err == nil {
-		r = &Root{root: &root{name: name, fd: -1}}
+		r = &Root{root: repriseFakeRoot(name)}
 	}
 	return r, err
 }

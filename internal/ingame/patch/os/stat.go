@@ -1,10 +1,6 @@
-//go:build unix
-
 package os
 
 import (
-	"time"
-
 	"github.com/reprise/reprise/internal/ingame/hook"
 )
 
@@ -15,31 +11,6 @@ type repriseInfo struct {
 	mode          FileMode
 	device, inode uint64 // for SameFile
 }
-
-func repriseInfoOf(info FileInfo) *repriseInfo {
-	stat, ok := info.(*fileStat)
-	if !ok {
-		return nil
-	}
-	r := &repriseInfo{name: stat.name, size: stat.size, modTime: stat.modTime.UnixNano(), mode: stat.mode}
-	repriseConvert(&r.device, stat.sys.Dev)
-	repriseConvert(&r.inode, stat.sys.Ino)
-	return r
-}
-
-func (r *repriseInfo) restore() FileInfo {
-	if r == nil {
-		return nil
-	}
-	stat := &fileStat{name: r.name, size: r.size, modTime: time.Unix(0, r.modTime), mode: r.mode}
-	repriseConvert(&stat.sys.Dev, r.device)
-	repriseConvert(&stat.sys.Ino, r.inode)
-	stat.sys.Size = r.size
-	return stat
-}
-
-// repriseConvert is for fields whose type differs between systems.
-func repriseConvert[To, From int32 | uint32 | int64 | uint64](to *To, from From) { *to = To(from) }
 
 // repriseVersion changes when the file does.
 func repriseVersion(info FileInfo) hook.FileVersion {
@@ -90,9 +61,7 @@ func (f *File) readdir(n int, mode readdirMode) (names []string, dirents []DirEn
 	var tapedInfos []*repriseInfo
 	keep := func() {
 		for _, d := range dirents {
-			if d, ok := d.(*unixDirent); ok {
-				entries = append(entries, repriseEntry{d.name, d.typ, repriseInfoOf(d.info)})
-			}
+			entries = append(entries, repriseEntry{d.Name(), d.Type(), repriseInfoOf(repriseListed(d))})
 		}
 		for _, info := range infos {
 			tapedInfos = append(tapedInfos, repriseInfoOf(info))
@@ -103,7 +72,7 @@ func (f *File) readdir(n int, mode readdirMode) (names []string, dirents []DirEn
 	}, &names, &entries, &tapedInfos, &err)
 	if outcome == hook.Replayed {
 		for _, e := range entries {
-			dirents = append(dirents, &unixDirent{parent: f.name, name: e.name, typ: e.typ, info: e.info.restore()})
+			dirents = append(dirents, e.restore(f.name))
 		}
 		for _, info := range tapedInfos {
 			infos = append(infos, info.restore())

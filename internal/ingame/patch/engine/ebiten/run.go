@@ -75,7 +75,7 @@ func repriseNewStage(game Game, options *RunGameOptions) *repriseStage {
 
 func (s *repriseStage) Window() wire.Size {
 	width, height := unpatchedWindowSize()
-	if unpatchedIsFullscreen() {
+	if unpatchedIsFullscreen() || width == 0 { // a browser has no window to give a size to
 		width, height = repriseMonitorSize.X, repriseMonitorSize.Y
 	}
 	return wire.Size{Width: float64(width), Height: float64(height)}

@@ -1,4 +1,4 @@
-//go:build ebiten28 || ebiten29
+//go:build !js && (ebiten28 || ebiten29)
 
 package file
 

@@ -3,31 +3,10 @@
 package ui
 
 import (
-	"errors"
-
-	"github.com/reprise/reprise/internal/ingame"
 	"github.com/reprise/reprise/internal/ingame/patch/engine/atlas"
 	"github.com/reprise/reprise/internal/ingame/patch/engine/graphicsdriver"
 	"github.com/reprise/reprise/internal/wire"
 )
-
-var repriseNoDisplay = errors.New("no display")
-
-// initializePlatform fails with no window, which is the one way to leave init
-// before it starts GLFW.
-func (u *UserInterface) initializePlatform() error {
-	if ingame.Headless() {
-		return repriseNoDisplay
-	}
-	return u.unpatchedInitializePlatform()
-}
-
-func (u *UserInterface) init() error {
-	if err := u.unpatchedInit(); !errors.Is(err, repriseNoDisplay) {
-		return err
-	}
-	return nil
-}
 
 func repriseEndFrame() error {
 	if err := atlas.EndFrame(); err != nil {

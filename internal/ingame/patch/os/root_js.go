@@ -1,0 +1,3 @@
+package os
+
+func repriseFakeRoot(name string) *root { return &root{name: name} }
