@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
-	"github.com/reprise/reprise/internal/crash/screen"
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/ship"
@@ -29,7 +30,9 @@ func newBuild(out *output) *cobra.Command {
 		Short: "Make a binary for testers, which records itself and reports its crashes",
 		Long: `Make a binary for testers, which needs neither Go nor reprise. It records each run
 into the folder that REPRISE_DIR names, or else into the user's data folder, and
-shows a crash screen that says which file to send.`,
+shows a crash screen that says which file to send.
+
+GOOS=windows gives an .exe, and GOOS=js GOARCH=wasm a folder to upload.`,
 		Example: "  reprise build -o comets .\n  reprise build --strip --symbols symbols -o comets ./cmd/comets",
 		Args:    wantArgs(1, 1),
 	}
@@ -51,23 +54,27 @@ shows a crash screen that says which file to send.`,
 				return err
 			}
 		}
+		if err := ship.CheckSystem(cmp.Or(os.Getenv("GOOS"), runtime.GOOS)); err != nil { // before a minute is spent
+			return err
+		}
 		target := build.target(args[0])
-		target.Symbols = true
+		target.Symbols, target.NoConsole = true, true
 		game, err := instrument.Build(cmd.Context(), target)
 		if err != nil {
 			return err
 		}
-		if info, err := os.Stat(options.Output); options.Output == "" || err == nil && info.IsDir() || os.IsPathSeparator(options.Output[len(options.Output)-1]) {
-			options.Output = filepath.Join(options.Output, screen.GameName(game.Package))
+		options.Output, options.Relink = ship.OutputFor(game, options.Output), func() (*instrument.Game, error) {
+			target.Symbols = false
+			return instrument.Build(cmd.Context(), target)
 		}
 		if err := ship.Write(cmd.Context(), game, options); err != nil {
 			return err
 		}
-		info, err := os.Stat(options.Output)
+		size, err := ship.SizeOf(options.Output)
 		if err != nil {
 			return err
 		}
-		result := &buildResult{Binary: options.Output, Bytes: info.Size(), BuildID: game.ID, Symbols: options.Symbols}
+		result := &buildResult{Binary: options.Output, Bytes: size, BuildID: game.ID, Symbols: options.Symbols}
 		return out.answer(out.stderr, result, func(io.Writer) {
 			out.sayf("built %s (%s), build id %s", result.Binary, byteSize(result.Bytes), game.ID)
 			if result.Symbols != "" {

@@ -16,6 +16,7 @@ import (
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/shader/gl"
+	"github.com/reprise/reprise/internal/system"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/xvfb"
 )
@@ -41,6 +42,9 @@ func needs() []need {
 		{Name: "display", For: "windows; headless commands need none", look: lookForDisplay, Remedy: "use a desktop, or xvfb-run"},
 		{Name: "Xvfb", For: "--frames, --gif and the viewer's pictures, where there is no display", look: program("Xvfb"), Remedy: xvfb.Install},
 		{Name: "C compiler", For: "Ebitengine 2.8 and 2.9, and --race", look: program("cc"), Remedy: "apt install gcc libgl1-mesa-dev xorg-dev libasound2-dev pkg-config"},
+		{Name: "Wine", For: "tapes from Windows that do not replay here", look: lookForEmulator(system.System{OS: "windows", Arch: "amd64"}), Remedy: "apt install wine wine64"},
+		{Name: "Node", For: "tapes from a browser that do not replay here", look: lookForEmulator(system.Browser), Remedy: "apt install nodejs"},
+		{Name: "qemu-user", For: "tapes from linux/arm64 that do not replay here", look: lookForEmulator(system.System{OS: "linux", Arch: "arm64"}), Remedy: "apt install qemu-user libc6-arm64-cross"},
 		{Name: "OpenGL", For: "the shader debugger", look: lookForOpenGL, Remedy: gl.Install},
 		{Name: "0 A.D.", For: "replay and check of a commands.txt", look: lookForZeroAD, Remedy: "apt install 0ad"},
 	}

@@ -81,9 +81,12 @@ func (g *gameFlags) targetFor(ctx context.Context, t *tape.Tape) (instrument.Tar
 		target.Tags = t.Header.Tags
 	}
 	if g.rev != "" {
-		return instrument.AtRevision(ctx, target, g.rev)
+		var err error
+		if target, err = instrument.AtRevision(ctx, target, g.rev); err != nil {
+			return target, err
+		}
 	}
-	return target, nil
+	return g.onFittingSystem(ctx, t, target), nil
 }
 
 // buildFor builds what plays a tape. Each of adjust may change how.

@@ -79,7 +79,10 @@ func (f *tapes) replay(ctx context.Context, src *source.Source, shared replayOpt
 	if err != nil {
 		return err
 	}
-	result, err := judge(outcome)
+	result, err := f.replayAtHome(ctx, t, game, options, outcome)
+	if result == nil && err == nil {
+		result, err = judge(outcome)
+	}
 	if err != nil {
 		return err
 	}

@@ -106,6 +106,8 @@ func reasonIn(line string) (cause finding.Cause, reason string) {
 		return finding.Fatal, line[fatal:]
 	case named && len(name) > 3 && strings.HasPrefix(name, "SIG") && name == strings.ToUpper(name) && !strings.Contains(name, " "):
 		return finding.Signal, line
+	case strings.HasPrefix(line, "Exception 0x"): // on Windows
+		return finding.Signal, strings.Join(strings.Fields(line)[:2], " ") + ": a fault outside Go code"
 	}
 	return "", ""
 }

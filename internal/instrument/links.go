@@ -1,9 +1,7 @@
 package instrument
 
 import (
-	"errors"
 	"go/version"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,7 +36,7 @@ func (b *build) linkOutOfModuleCache() error {
 			return err
 		}
 		link := filepath.Join(dir, filepath.Base(m.Dir))
-		if err := symlink(m.Dir, link); err != nil {
+		if err := mirror(m.Dir, link); err != nil {
 			return err
 		}
 		if b.move(m.Dir, link); !m.Main {
@@ -56,13 +54,6 @@ func (b *build) inModuleCache(dir string) bool {
 func under(path, dir string) (rest string, ok bool) {
 	rest, ok = strings.CutPrefix(path, dir)
 	return rest, ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]))
-}
-
-func symlink(target, link string) error {
-	if err := os.Symlink(target, link); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
 }
 
 // move notes that what lay under one folder is now to be found under another.
@@ -104,7 +95,7 @@ func (b *build) linkToolchain() error {
 			return err
 		}
 		for _, e := range entries {
-			if err := symlink(filepath.Join(goroot, dir, e.Name()), filepath.Join(root, dir, e.Name())); err != nil {
+			if err := mirror(filepath.Join(goroot, dir, e.Name()), filepath.Join(root, dir, e.Name())); err != nil {
 				return err
 			}
 		}

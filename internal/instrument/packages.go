@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/mod/semver"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise/reprise/internal/system"
 )
 
 const (
@@ -98,7 +100,9 @@ func (b *build) load(ctx context.Context) error {
 	})
 	err = both.Wait()
 	var failed *goError
-	switch {
+	switch unknown := (system.System{OS: b.tool.env.GOOS, Arch: b.tool.env.GOARCH}).Check(); {
+	case unknown != nil && b.tool.env.GOOS != "":
+		return unknown
 	case b.tool.env.GOMOD == os.DevNull && b.tool.env.GOWORK == "":
 		return &NotFoundError{fmt.Sprintf("%s is not in a Go module: there is no go.mod in it or above it", b.tool.dir)}
 	case errors.As(err, &failed):

@@ -3,6 +3,7 @@ package instrument
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -66,14 +67,23 @@ func OpenPacked(path string) (*Game, error) {
 	if _, err := file.ReadAt(manifest, trailer.Game+trailer.Supervisor); err != nil {
 		return nil, err
 	}
+	g, err := ParseManifest(manifest)
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w; build it again", path, err)
+	}
+	g.Binary, err = filepath.Abs(path)
+	return g, err
+}
+
+// ParseManifest reads what Manifest returned.
+func ParseManifest(manifest []byte) (*Game, error) {
 	text, summaries, _ := bytes.Cut(manifest, []byte("\n"))
 	g := new(Game)
 	if err := json.Unmarshal(text, g); err != nil || g.Packed == nil {
-		return nil, fmt.Errorf("%s is damaged: its manifest cannot be read; build it again", path)
+		return nil, errors.New("its manifest cannot be read")
 	}
 	g.Packed.summaries = summaries
-	g.Binary, err = filepath.Abs(path)
-	return g, err
+	return g, nil
 }
 
 // packed returns the target if it is a binary for testers, and otherwise nil.

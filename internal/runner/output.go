@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -66,13 +65,6 @@ func (t *tail) tees(stdout, stderr io.Writer) (out, errs io.Writer) {
 		return errs, errs
 	}
 	return &tee{t, stdout}, errs
-}
-
-// surviveClosedOutput keeps a closed stdout from ending us before the tape is whole.
-func surviveClosedOutput() (undo func()) {
-	ignored := make(chan os.Signal, 1)
-	signal.Notify(ignored, syscall.SIGPIPE)
-	return func() { signal.Stop(ignored) }
 }
 
 func sameDestination(a, b io.Writer) bool {

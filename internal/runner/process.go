@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprise/reprise/internal/crash"
 	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/system"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -51,14 +52,19 @@ type Process struct {
 
 	parallel atomic.Bool
 	watchdog watchdog
-	report   *crash.Report // once it has died
+	report   *crash.Report   // once it has died
+	emulator system.Emulator // nil for a program of this system
 }
 
 // PID returns the game's process id.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 func start(ctx context.Context, game *instrument.Game, launch Launch, limits Limits, onHang func(*Process)) (*Process, error) {
-	p := &Process{game: game, cmd: exec.Command(game.Binary), exited: make(chan struct{}), began: time.Now()}
+	cmd, emulator, err := commandFor(ctx, game)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{game: game, cmd: cmd, emulator: emulator, exited: make(chan struct{}), began: time.Now()}
 	p.cmd.Stdin, p.cmd.Dir = launch.Stdin, launch.Dir
 	p.cmd.Stdout, p.cmd.Stderr = p.output.tees(launch.Stdout, launch.Stderr)
 	p.cmd.Env = append(p.cmd.Environ(), launch.Env...)
@@ -118,7 +124,10 @@ func send(w io.Writer, kind wire.Kind, payload []byte) error {
 // or take fails. After that the game's records go nowhere.
 func (p *Process) receive(take func(wire.Record) error) error {
 	defer p.Link.FromGame.Close()
-	records := wire.NewRecordReader(p.Link.FromGame.Reader(ringPatience, p.exited))
+	return takeAll(wire.NewRecordReader(p.Link.FromGame.Reader(ringPatience, p.exited)), take)
+}
+
+func takeAll(records *wire.RecordReader, take func(wire.Record) error) error {
 	for {
 		r, err := records.Next()
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

@@ -56,10 +56,8 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 	if err != nil {
 		return nil, err
 	}
-	r := &recorder{writer: writer, maxBytes: o.MaxBytes, outlined: map[string]bool{}, files: newFileStore(writer, repo)}
-	for _, c := range game.Caveats {
-		_ = r.take(wire.Record{Kind: wire.KindCaveat, Payload: wire.Marshal(c)}) // a definition is only buffered
-	}
+	r := newRecorder(game, writer, repo)
+	r.maxBytes = o.MaxBytes
 	p, err := start(ctx, game, o.Launch, o.Limits, func(p *Process) { r.reportHang(p, o.Hung) })
 	if err != nil {
 		return nil, err
@@ -92,7 +90,7 @@ func headerFor(game *instrument.Game, o RecordOptions, repo *repository) tape.He
 	h := tape.Header{
 		Started: time.Now().UTC().Truncate(time.Second), Reprise: Version(), Walker: walk.Version,
 		Package: game.Package, Module: game.Module, Tags: game.Tags, Build: game.ID, Revision: repo.revision, Modified: len(repo.changed) > 0,
-		Go: game.Go, Engine: game.Engine, OS: game.GOOS, Arch: game.GOARCH, FMA: cpu.X86.HasFMA,
+		Go: game.Go, Engine: game.Engine, OS: game.GOOS, Arch: game.GOARCH, FMA: cpu.X86.HasFMA && game.GOARCH == "amd64",
 		Seed: rand.Uint64(), Args: append([]string{programName(game.Binary)}, o.Args...), Headless: o.Headless, Parallel: o.Parallel, Monkey: o.Monkey,
 	}
 	h.Local = WirePaths(game.Config.Local)
@@ -127,6 +125,14 @@ type recorder struct {
 	maxBytes int64
 	full     bool
 	mu       sync.Mutex // the watchdog writes too
+}
+
+func newRecorder(game *instrument.Game, writer *tape.Writer, repo *repository) *recorder {
+	r := &recorder{writer: writer, outlined: map[string]bool{}, files: newFileStore(writer, repo)}
+	for _, c := range game.Caveats {
+		_ = r.take(wire.Record{Kind: wire.KindCaveat, Payload: wire.Marshal(c)}) // a definition is only buffered
+	}
+	return r
 }
 
 func (r *recorder) take(record wire.Record) error {

@@ -68,6 +68,3 @@ func peakResidentSize(state *os.ProcessState) int64 {
 	}
 	return 0
 }
-
-// askForDump has the runtime print all goroutines and end, and reports whether it could ask.
-func askForDump(p *os.Process) bool { return p.Signal(syscall.SIGQUIT) == nil }

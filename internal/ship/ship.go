@@ -2,6 +2,7 @@
 package ship
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/reprise/reprise/internal/crash/symbols"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/system"
 	"github.com/reprise/reprise/internal/tester"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -26,6 +28,8 @@ type Options struct {
 	Strip  bool
 	// Symbols, if not "", is the store that gets the unstripped binary and its source.
 	Symbols string
+	// Relink builds the game again with no symbols.
+	Relink func() (*instrument.Game, error)
 }
 
 // Write writes the binary. The game must have been built with its symbols: what
@@ -34,7 +38,7 @@ func Write(ctx context.Context, game *instrument.Game, o Options) error {
 	if game.Packed != nil {
 		return fmt.Errorf("%s is a binary for testers already; name the game's package", game.Binary)
 	}
-	if err := checkOutput(o.Output); err != nil {
+	if err := cmp.Or(CheckSystem(game.GOOS), checkOutput(game, o.Output)); err != nil {
 		return err
 	}
 	program, err := os.ReadFile(game.Binary)
@@ -64,9 +68,12 @@ func Write(ctx context.Context, game *instrument.Game, o Options) error {
 		}
 	}
 	if o.Strip {
-		if program, err = stripELF(program); err != nil {
+		if program, err = strip(game, program, o.Relink); err != nil {
 			return fmt.Errorf("stripping the game: %w", err)
 		}
+	}
+	if game.System() == system.Browser {
+		return writePage(game, o, program, supervisor, manifest)
 	}
 	if err := os.MkdirAll(filepath.Dir(o.Output), 0o755); err != nil {
 		return err
@@ -78,11 +85,15 @@ func Write(ctx context.Context, game *instrument.Game, o Options) error {
 }
 
 // checkOutput refuses, as go build does, to replace what is not a program.
-func checkOutput(path string) error {
+func checkOutput(game *instrument.Game, path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
 		return nil //nolint:nilerr // writing says what is wrong, if anything is
+	case game.System() == system.Browser:
+		if !info.IsDir() {
+			return fmt.Errorf("%s is a file, and a game for the browser is a folder; name another with -o", path)
+		}
 	case !info.Mode().IsRegular(), info.Size() > 0 && info.Mode()&0o111 == 0 && filepath.Ext(path) != ".exe":
 		return fmt.Errorf("%s exists and is not a program; name another file with -o", path)
 	}

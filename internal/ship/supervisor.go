@@ -21,8 +21,12 @@ var Sources fs.FS
 // buildSupervisor builds it for the game's system. reprise itself would do for
 // its own system, but is six times the size and slower to start.
 func buildSupervisor(ctx context.Context, game *instrument.Game) ([]byte, error) {
-	if game.GOOS != "linux" {
-		return nil, fmt.Errorf("a binary for testers can be built for linux, but GOOS is %s", game.GOOS)
+	main, ldflags := "./internal/tester/supervisor", "-s -w -X github.com/reprise/reprise/internal/runner.version="+runner.Version()
+	switch game.GOOS {
+	case "js":
+		main = "./internal/tester/page"
+	case "windows":
+		ldflags += " -H windowsgui"
 	}
 	dir, err := cache.Dir("supervisor")
 	if err != nil {
@@ -37,8 +41,7 @@ func buildSupervisor(ctx context.Context, game *instrument.Game) ([]byte, error)
 	if err := unpack(module); err != nil {
 		return nil, err
 	}
-	version := "-X github.com/reprise/reprise/internal/runner.version=" + runner.Version()
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w "+version, "-o", out, "./internal/tester/supervisor")
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags="+ldflags, "-o", out, main)
 	cmd.Dir = module
 	cmd.Env = append(cmd.Environ(), "GOOS="+game.GOOS, "GOARCH="+game.GOARCH, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-mod=readonly")
 	if said, err := cmd.CombinedOutput(); err != nil {

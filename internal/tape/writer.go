@@ -117,6 +117,12 @@ func (t *Writer) flush() {
 	t.playSince = time.Now()
 }
 
+// Flush writes all that is waiting, for a tape that will get no End.
+func (t *Writer) Flush() error {
+	t.flush()
+	return t.err
+}
+
 // WriteContent stores the bytes of a file, before the record that names them.
 func (t *Writer) WriteContent(id wire.ContentID, data []byte) error {
 	return t.write(chunkContent, wire.Marshal(namedChunk{ID: id, Size: int64(len(data)), Packed: pack(data)}))

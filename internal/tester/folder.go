@@ -49,7 +49,7 @@ func (f folder) begin() (*run, error) {
 	r := &run{folder: f, stamp: fmt.Sprintf("%s-%d", time.Now().Format("20060102-150405"), os.Getpid())}
 	r.path = r.pathFor(nil)
 	var err error
-	if r.file, err = os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+	if r.file, err = createTape(r.path); err != nil {
 		return nil, err
 	}
 	claim(r.file)

@@ -26,6 +26,10 @@ func exitStatus(end tape.End) int {
 	return end.Status
 }
 
+func createTape(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
 // claim marks a tape as being written until the file is closed, and reports false
 // if another run of the game has.
 func claim(file *os.File) bool {

@@ -2,7 +2,6 @@ package screen
 
 import (
 	"fmt"
-	"image"
 	"io"
 	"log"
 	"os"
@@ -72,12 +71,4 @@ func Show(f Facts) error {
 			}
 		}
 	}
-}
-
-// blueFirst puts the pixels in the server's order.
-func blueFirst(img *image.RGBA) []byte {
-	for i := 0; i < len(img.Pix); i += 4 {
-		img.Pix[i], img.Pix[i+2] = img.Pix[i+2], img.Pix[i]
-	}
-	return img.Pix
 }

@@ -2,12 +2,18 @@ package js
 
 import "github.com/reprise/reprise/internal/ingame/hook"
 
+// repriseFetchOnceStarted hides from the compiler a cycle of initialisation: the
+// package's own variables are made with Get.
+var repriseFetchOnceStarted func(string, func() Value) Value
+
+func init() { repriseFetchOnceStarted = repriseFetch }
+
 // Get is recorded.
 func (v Value) Get(p string) Value {
 	if !repriseByGame() {
 		return v.unpatchedGet(p)
 	}
-	return repriseFetch("."+p, func() Value { return v.unpatchedGet(p) })
+	return repriseFetchOnceStarted("."+p, func() Value { return v.unpatchedGet(p) })
 }
 
 // Index is recorded.
