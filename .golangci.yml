@@ -11,3 +11,13 @@ linters:
       # Writing a report to a terminal or a buffer has no failure to act on.
       - linters: [errcheck]
         text: "fmt\\.Fprint"
+      # A patch is called by the package that it joins, which the linter does not see.
+      - linters: [unused, unparam]
+        path: internal/ingame/patch/
+      # Its names follow that package's, and the rules in patch/doc.go.
+      - linters: [staticcheck]
+        path: internal/ingame/patch/
+        text: "ST10(03|12)"
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,31 @@
+package record_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/reprise/reprise/internal/gametest"
+	"github.com/reprise/reprise/internal/tape"
+)
+
+// Each format version has a tape that was recorded when it was new, beside what
+// its game printed. A missing one is recorded; none is ever replaced.
+func TestTapesOfEveryVersionStillReplay(t *testing.T) {
+	t.Parallel()
+	in := module(t, "golden", "")
+	dir, err := filepath.Abs("testdata/tapes")
+	must(t, err)
+	golden := gametest.Shell{Dir: dir}
+	for version := 1; version <= tape.Version; version++ {
+		name := fmt.Sprintf("v%d.tape", version)
+		if _, err := os.Stat(filepath.Join(dir, name)); err != nil && version == tape.Version {
+			in.Write(t, "level.txt", "cave")
+			golden.Write(t, name+".txt", in.With("PLAYER=elf").Run(t, "record", "--headless", "--monkey", "1", "--ticks", "100", ".").Want(t, 0).Stdout)
+			golden.Write(t, name, in.Read(t, "run.tape"))
+			t.Fatalf("recorded %s; commit it", name)
+		}
+		in.Run(t, "replay", filepath.Join(dir, name)).Want(t, 0, "101 hashes checked, all equal", golden.Read(t, name+".txt"))
+	}
+}
