@@ -13,7 +13,7 @@ linters:
         text: "fmt\\.Fprint"
       # A patch is called by the package that it joins, which the linter does not see.
       - linters: [unused, unparam]
-        path: internal/ingame/patch/
+        path: internal/ingame/(patch/|linkname.go)
       # Its names follow that package's, and the rules in patch/doc.go.
       - linters: [staticcheck]
         path: internal/ingame/patch/

@@ -78,6 +78,12 @@ func init() {
 		g.note(string(out), err, errors.As(err, &exit) && exit.ExitCode() == 3)
 		g.noteError(exec.Command("no-such-program").Run())
 	})
+	once("meddle", func(*game) {
+		workers(1, func(int) {
+			_, err := net.Dial("tcp", argument(2))
+			fmt.Println("meddled:", err, os.WriteFile("new.txt", nil, 0o644), os.RemoveAll("junk"), os.Rename("junk", "moved"), exec.Command("touch", "ran").Run())
+		})
+	})
 	background("signal", func(j *journal, done func()) {
 		got := make(chan os.Signal, 1)
 		signal.Notify(got, syscall.SIGUSR1)
