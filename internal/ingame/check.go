@@ -13,11 +13,12 @@ import (
 
 // What a recording spends on hashes.
 const (
-	// windowBudget and headlessBudget are the mean cost of a tick.
-	windowBudget   = 60 * time.Microsecond
+	// windowBudget and headlessBudget are the mean cost of a tick. Costs are
+	// estimates for warm caches; after a wait for the next frame they triple.
+	windowBudget   = 25 * time.Microsecond
 	headlessBudget = 400 * time.Microsecond
 	// A hash that takes longer than noticeable is taken in under 1% of frames.
-	noticeable    = 1500 * time.Microsecond
+	noticeable    = 400 * time.Microsecond
 	noticeableGap = 150
 	// The least gaps between whole hashes, and between hashes of each field.
 	hashGap   = 256

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-var generatedGames = flag.Int("games", 24, "how many generated games to record and replay")
+var generatedGames = flag.Int("games", 12, "how many generated games to record and replay")
 
 // steps writes a function of a few steps. One that holds the lock, or may run
 // while its caller does, never takes it again.

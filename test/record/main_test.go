@@ -101,7 +101,7 @@ func record(t testing.TB, game *instrument.Game, in gametest.Shell, o runner.Rec
 	recording, err := runner.Record(t.Context(), game, &file, o)
 	must(t, err)
 	if recording.End.Crash != nil {
-		t.Fatalf("the game crashed:\n%s", &errs)
+		t.Fatalf("the game crashed: %+v\n%s", *recording.End.Crash, &errs)
 	}
 	recorded, err := tape.Read("test.tape", bytes.NewReader(file.Bytes()), int64(file.Len()))
 	must(t, err)
