@@ -13,23 +13,24 @@ import (
 // bug may need too.
 const mostAvoided = 0.95
 
-// avoidance keeps a bug that has been found, and is easy to hit, from ending
+// avoidance keeps the key that quits, or a known bug that is easy to hit, from ending
 // every run. It has, for each key, the chance that a run leaves it alone.
 type avoidance [wire.KeyCount]float64
 
-// learn blames a fault, which may be nil, on a key that had just been pressed.
-func (a *avoidance) learn(p play.Play, fault *finding.Finding) {
+// learn blames a run's early end on a key that had just been pressed.
+func (a *avoidance) learn(p play.Play, outcome *play.Outcome) {
 	for k := range a {
 		a[k] *= 0.995
 	}
-	if fault == nil {
+	fault := outcome.Fault
+	if fault == nil && outcome.Ticks == p.Ticks {
 		return
 	}
 	rate := 0.04
-	if fault.Cause == finding.Hang || fault.Cause == finding.OOM { // each takes as long as many runs
+	if fault != nil && (fault.Cause == finding.Hang || fault.Cause == finding.OOM) { // each takes as long as many runs
 		rate = 0.5
 	}
-	for _, e := range p.Events[p.Count(p.Ticks-1):] {
+	for _, e := range p.Events[p.Count(outcome.Ticks-1):p.Count(outcome.Ticks)] {
 		if e.Kind == wire.KeyDown {
 			a[e.Code] += (mostAvoided - a[e.Code]) * rate
 		}

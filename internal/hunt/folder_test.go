@@ -56,9 +56,9 @@ func TestMergeKeepsTheQuickerWay(t *testing.T) {
 
 func TestMadeUpInputIsInOrderAndKeepsItsStart(t *testing.T) {
 	random, v := rand.New(rand.NewPCG(1, 2)), readVocabulary(map[string][]byte{
-		"main.go": []byte(`ebiten.KeyUp; ebiten.Key1; CursorPosition(); GamepadID; TouchID; AppendInputChars(); "xyzzy"`),
+		"main.go": []byte(`ebiten.KeyUp; ebiten.Key1; CursorPosition(); GamepadID; TouchID; AppendInputChars(); "xyzzy"; {ebiten.KeyUp, ebiten.Key1, ebiten.KeyUp}`),
 	})
-	if want := keySet("ArrowUp Digit1"); v.keys != want || !slices.Equal(v.words, []string{"xyzzy"}) {
+	if want := keySet("ArrowUp Digit1"); v.keys != want || len(v.combos) != 1 || len(v.combos[0]) != 3 || !slices.Equal(v.words, []string{"xyzzy"}) {
 		t.Fatalf("the vocabulary is %v and %q", keysOf(v.keys), v.words)
 	}
 	for range 500 {

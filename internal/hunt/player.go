@@ -52,6 +52,10 @@ func playOn(random *rand.Rand, v *vocabulary, p play.Play, interest wire.Interes
 	case v.mouse && pl.chance(0.3):
 	case pl.chance(0.15):
 		pl.press(possible[pl.IntN(len(possible))])
+	case v.scans && nth > 2*len(likely) && nth%3 > 0:
+		pl.press(possible[(nth-nth/3)%len(possible)])
+	case v.scans && nth > 2*len(likely):
+		pl.press(likely[nth/3%len(likely)])
 	default:
 		pl.press(likely[nth%len(likely)])
 	}
@@ -140,7 +144,14 @@ func (pl *player) chooseHabits(v *vocabulary, likely, possible []wire.Key) {
 	} else {
 		sometimes(0.05, pl.useMouse) // a library may listen to it
 	}
-	if v.text && len(pl.words) > 0 {
+	if len(v.combos) > 0 {
+		sometimes(0.15, func() {
+			for _, k := range v.combos[pl.IntN(len(v.combos))] {
+				pl.tap(k)
+			}
+		})
+	}
+	if (v.text || v.scans) && len(pl.words) > 0 {
 		sometimes(0.5, pl.typeWord)
 	}
 	if v.touch {
@@ -172,10 +183,24 @@ func (pl *player) press(k wire.Key) {
 	pl.spend(length)
 }
 
+// tap presses a key for one tick, and waits one.
+func (pl *player) tap(k wire.Key) {
+	if pl.now < pl.freeAt[k] {
+		pl.now = pl.freeAt[k]
+	}
+	pl.add(0, wire.Event{Kind: wire.KeyDown, Code: int32(k)})
+	pl.add(1, wire.Event{Kind: wire.KeyUp, Code: int32(k)})
+	pl.now += 2
+}
+
 func (pl *player) typeWord() {
 	for _, r := range pl.words[pl.IntN(len(pl.words))] {
 		pl.add(0, wire.Event{Kind: wire.Rune, Code: r})
-		pl.now++
+		if k, ok := keyCalled("Key" + string(r)); ok {
+			pl.tap(k)
+		} else {
+			pl.now++
+		}
 	}
 	if enter, _ := wire.KeyNamed("Enter"); pl.chance(0.7) {
 		pl.press(enter)

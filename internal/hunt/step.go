@@ -30,17 +30,22 @@ const (
 	firstAudits  = 3
 )
 
+// slowStart is beyond what starting the engine alone takes.
+const slowStart = 300 * time.Millisecond
+
 // pace is what a hunt has learned of the game's speed.
 type pace struct {
 	startup, perTick float64 // seconds
-	stall            time.Duration
-	audits           int
-	drawMatters      bool
-	deadAtStart      bool
+	// The seconds beyond start-up, and the ticks, of the latest runs.
+	seconds, played float64
+	stall           time.Duration
+	audits          int
+	drawMatters     bool
+	deadAtStart     bool
 }
 
 // overhead returns the cost of starting the game, in ticks.
-func (p *pace) overhead() float64 { return min(p.startup/p.perTick, 3000) + 30 }
+func (p *pace) overhead() float64 { return min(max(p.startup/p.perTick, 400), 4000) }
 
 // attempt is one run to make.
 type attempt struct {
@@ -88,13 +93,17 @@ func (h *hunter) step(searching, shrinking context.Context, random *rand.Rand) e
 	a := h.next(random)
 	began := time.Now()
 	outcome, seen, err := h.explore(searching, a)
-	if searching.Err() != nil {
-		return nil //nolint:nilerr // that is how a hunt ends
-	} else if err != nil {
-		return err
-	}
 	if a.monkey != nil {
 		a.Events, a.monkey = seen.events, nil
+	}
+	if searching.Err() != nil { // how a hunt ends; a long run has not been for nothing
+		h.update(func() {
+			h.ticks += seen.tick
+			h.absorb(a.Play, seen)
+		})
+		return nil //nolint:nilerr // its error is only that it was stopped
+	} else if err != nil {
+		return err
 	}
 	h.update(func() { h.learn(a, outcome, seen, time.Since(began).Seconds()) })
 	if outcome.Fault != nil {
@@ -128,9 +137,10 @@ func (h *hunter) next(random *rand.Rand) (a attempt) {
 	var from, other cell
 	var overhead, perTick float64
 	var avoid avoidance
-	given := false
+	var given, slowToStart bool
 	h.update(func() {
 		overhead, perTick, avoid = h.overhead(), h.perTick, h.avoid
+		slowToStart = h.startup > slowStart.Seconds()
 		switch given = true; {
 		case h.starts < len(h.Starts):
 			a.Play, a.isStart = h.Starts[h.starts], true
@@ -162,6 +172,9 @@ func (h *hunter) next(random *rand.Rand) (a attempt) {
 	}
 	// Getting there should not take most of the time, nor should going on from there.
 	length := (overhead + float64(a.from)) * math.Exp2(4*random.Float64()-3.5)
+	if slowToStart {
+		length += overhead
+	}
 	if random.Float64() < longShare {
 		length = max(length, random.Float64()*min(float64(h.MaxTicks), 1/perTick))
 	}
@@ -183,9 +196,10 @@ func (h *hunter) learn(a attempt, outcome *play.Outcome, seen *sightings, second
 	h.runs, h.ticks, h.stall = h.runs+1, h.ticks+outcome.Ticks, max(h.stall, outcome.Stall)
 	if outcome.Fault == nil && outcome.Ticks >= 100 {
 		h.startup = min(h.startup, seconds)
-		h.perTick += (max(seconds-h.startup, seconds/10)/float64(outcome.Ticks) - h.perTick) / float64(min(h.runs, 20))
+		h.seconds, h.played = 0.95*h.seconds+max(seconds-h.startup, seconds/10), 0.95*h.played+float64(outcome.Ticks)
+		h.perTick = h.seconds / h.played
 	}
-	h.avoid.learn(a.Through(outcome.Ticks), outcome.Fault)
+	h.avoid.learn(a.Play, outcome)
 	if a.isStart && outcome.Fault == nil {
 		end := wire.Trait{Topic: startTopic, Value: uint32(a.Seed) ^ uint32(a.Ticks)}
 		seen.traits = append(seen.traits, wire.Traits{Tick: max(outcome.Ticks-1, 0), New: []wire.Trait{end}})

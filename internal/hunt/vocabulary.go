@@ -15,8 +15,10 @@ import (
 // itself tells which keys it asks about by name, but not what it looks for in a
 // list of all that are pressed.
 type vocabulary struct {
-	keys                    wire.KeySet
-	names                   map[string]bool // all that the source has
+	keys  wire.KeySet
+	names map[string]bool // all that the source has
+	// combos are keys that the source lists one after the other.
+	combos                  [][]wire.Key
 	words                   []string
 	mouse, touch, pad, text bool
 	scans                   bool // it may care for any key
@@ -34,10 +36,21 @@ var (
 func readVocabulary(sources map[string][]byte) vocabulary {
 	v := vocabulary{names: map[string]bool{}}
 	words := map[string]bool{}
-	for name, src := range sources {
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		var s scanner.Scanner
+		var combo []wire.Key
+		src := sources[name]
 		s.Init(token.NewFileSet().AddFile(name, -1, len(src)), src, nil, 0)
 		for _, kind, text := s.Scan(); kind != token.EOF; _, kind, text = s.Scan() {
+			if key, ok := keyCalled(text); ok && kind == token.IDENT {
+				v.keys.Add(key)
+				combo = append(combo, key)
+			} else if kind == token.RBRACE || kind == token.SEMICOLON {
+				if len(combo) > 2 {
+					v.combos = append(v.combos, combo)
+				}
+				combo = nil
+			}
 			switch {
 			case kind == token.IDENT && !v.names[text]:
 				v.names[text] = true
@@ -53,14 +66,19 @@ func readVocabulary(sources map[string][]byte) vocabulary {
 	return v
 }
 
-func (v *vocabulary) takeName(name string) {
+// keyCalled returns the key for which the engine has a constant of this name.
+func keyCalled(name string) (wire.Key, bool) {
 	if short, ok := strings.CutPrefix(name, "Key"); ok {
 		for _, spelling := range []string{short, shortKeyNames[short], "Digit" + short} {
 			if key, ok := wire.KeyNamed(spelling); ok {
-				v.keys.Add(key)
+				return key, true
 			}
 		}
 	}
+	return 0, false
+}
+
+func (v *vocabulary) takeName(name string) {
 	has := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"slices"
 
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -44,13 +45,23 @@ func (x *Index) Has(file string) bool {
 	return ok
 }
 
-// Fingerprint returns the hash of a line's code, or nil if it is not known.
+// Fingerprint returns the hash of a line's code, or nil if it is not known. The hash
+// leaves out literals, so lines of one declaration that look alike, such as two
+// panics, are told apart by their order.
 func (x *Index) Fingerprint(file string, line int) []byte {
 	o, ok := x.Around(file, line)
 	if !ok {
 		return nil
 	}
-	return o.Lines[(line-o.Line)*lineSize:][:lineSize]
+	at := (line - o.Line) * lineSize
+	own := o.Lines[at:][:lineSize:lineSize]
+	fingerprint := own
+	for earlier := range slices.Chunk(o.Lines[:at], lineSize) {
+		if slices.Equal(earlier, own) {
+			fingerprint = append(fingerprint, '+')
+		}
+	}
+	return fingerprint
 }
 
 // Loops returns the loops of a file, each before those inside it.

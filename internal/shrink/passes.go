@@ -198,6 +198,17 @@ func (s *search) closeGaps(ctx context.Context) {
 	}
 }
 
+// closeSooner tries to end with the input, for a crash that comes on the way out.
+func (s *search) closeSooner(ctx context.Context) {
+	c := s.best
+	if c.Ticks, c.closes = 0, true; len(c.Events) > 0 {
+		c.Ticks = c.Events[len(c.Events)-1].Tick
+	}
+	if c.Ticks+1 < s.best.Ticks {
+		s.try(ctx, c)
+	}
+}
+
 // bringForward tries each event, alone, as early as its control is free, and as
 // early as the event before it.
 func (s *search) bringForward(ctx context.Context) {

@@ -21,6 +21,8 @@ const slack = 600
 type candidate struct {
 	play.Play
 	cuts []cut // in the order in which they were made
+	// closes says that the window is closed after Ticks; otherwise a trial may go on.
+	closes bool
 }
 
 // cut is the ticks after one, up to and with another.
@@ -35,6 +37,13 @@ func (c candidate) compare(other candidate) int {
 		return sum
 	}
 	return cmp.Or(cmp.Compare(len(c.Events), len(other.Events)), cmp.Compare(c.Ticks, other.Ticks), cmp.Compare(lateness(c), lateness(other)))
+}
+
+func (c candidate) key() xxh3.Uint128 {
+	if !c.closes {
+		c.Ticks = 0
+	}
+	return xxh3.Hash128(wire.Marshal(c.Play))
 }
 
 // oracle runs a candidate, and says whether and at which tick the fault came.
@@ -77,6 +86,7 @@ func (s *search) run(ctx context.Context) {
 		}
 		s.closeGaps(ctx)
 		s.bringForward(ctx)
+		s.closeSooner(ctx)
 		if s.best.compare(before) == 0 && !s.dropAnyTwo(ctx) {
 			return
 		}
@@ -114,11 +124,14 @@ func (s *search) take(ctx context.Context, candidates iter.Seq2[int, candidate])
 		if s.byHand {
 			c.Play = c.Possible()
 		}
-		c.Ticks = min(2*s.best.Ticks+slack, s.longest)
-		if len(c.Events) == len(s.best.Events) {
+		switch {
+		case c.closes:
+		case len(c.Events) == len(s.best.Events):
 			c.Ticks = s.best.Ticks // a later crash would be no better
+		default:
+			c.Ticks = min(2*s.best.Ticks+slack, s.longest)
 		}
-		t := &trial{candidate: c, index: index, key: xxh3.Hash128(wire.Marshal(c.Events)), done: make(chan bool, 1)}
+		t := &trial{candidate: c, index: index, key: c.key(), done: make(chan bool, 1)}
 		if s.failed[t.key] || slices.ContainsFunc(running, func(other *trial) bool { return other.key == t.key }) {
 			continue
 		}
@@ -146,6 +159,7 @@ func (s *search) accept(c candidate) {
 	if last := s.history[len(s.history)-1]; len(c.Events) < len(last.Events)*3/4 || c.Ticks < last.Ticks/2 {
 		s.history = append(s.history, c)
 	}
+	c.closes = false
 	s.best = c
 	s.better(c.Play)
 }

@@ -97,7 +97,13 @@ func Tape(ctx context.Context, t *tape.Tape, o Options) (*Result, error) {
 	}
 	o.Stall = max(o.Stall, replayed.Stall)
 	s := &shrinker{Options: o, fault: *replayed.Fault}
-	result, err := s.shrink(ctx, afresh{}, p)
+	// The steps are for a person, whose game runs at the usual rate, as a headless one does not.
+	usual := p
+	usual.Clock.Step = play.Step
+	result, err := s.shrink(ctx, afresh{}, usual)
+	if errors.Is(err, ErrFlaky) && p.Clock.Step != play.Step {
+		result, err = s.shrink(ctx, afresh{}, p)
+	}
 	if errors.Is(err, ErrFlaky) {
 		if result, err = s.shrink(ctx, onTape{t}, p); err == nil {
 			result.Notes = append(result.Notes, "the input alone does not bring this back: it also needs the files, replies or times that the tape holds. "+
@@ -143,12 +149,21 @@ type shrinker struct {
 
 func (s *shrinker) oracle(m medium, rig play.Rig) oracle {
 	return func(ctx context.Context, c candidate) (wire.Tick, bool) {
-		outcome, err := m.try(ctx, rig, c)
+		outcome, err := m.try(ctx, rig, s.withGrace(c))
 		if err != nil || outcome.Fault == nil {
 			return 0, false
 		}
 		return outcome.Ticks, outcome.Fault.Signature == s.fault.Signature
 	}
+}
+
+// withGrace adds a tick, since a crash that counts to one may come as late as the
+// Layout before the next.
+func (s *shrinker) withGrace(c candidate) candidate {
+	if s.fault.Kind == finding.Crash {
+		c.Ticks++
+	}
+	return c
 }
 
 // rigs lists the ways to run trials, quickest first.
@@ -210,10 +225,7 @@ func (s *shrinker) tell(p play.Play) {
 // confirm records c, and replays that tape.
 func (s *shrinker) confirm(ctx context.Context, m medium, c candidate) (*Result, error) {
 	var data bytes.Buffer
-	if s.fault.Kind == finding.Crash {
-		c.Ticks++ // the game is to die, not to be closed while a goroutine has yet to
-	}
-	if err := m.record(ctx, s.Rig, c, &data); err != nil {
+	if err := m.record(ctx, s.Rig, s.withGrace(c), &data); err != nil {
 		return nil, err
 	}
 	t, err := tape.Read("the shrunk tape", bytes.NewReader(data.Bytes()), int64(data.Len()))

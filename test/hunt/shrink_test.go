@@ -54,6 +54,8 @@ func TestShrinkKnowsOtherEndings(t *testing.T) {
 		ticks                int64
 	}{
 		{"hang", "20 tap A\n50 tap F\n", "", 1, 1},
+		{"twins", "5 press U\n9 tap A\n20 tap Y\n", "the hard twin", 2, 1},
+		{"leaves", "5 tap A\n20 tap Right\n300 end\n", "on the way out", 1, 2},
 		{"draw", "5 press Right\n10 release Right\n20 press Right\n30 tap A\n90 tap Tab\n", "the map is too small", 2, 21},
 		{"button", "5 move 10 10\n8 tap MouseLeft\n20 move 300 220\n30 tap MouseLeft\n", "the corner button", 2, 1},
 	} {

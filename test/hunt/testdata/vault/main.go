@@ -107,16 +107,17 @@ func (g *game) walk() {
 	}
 }
 
+// locks names its keys so that a hunt cannot read their order from the source.
 func (g *game) locks() {
-	const up, down, left, right = ebiten.KeyUp, ebiten.KeyDown, ebiten.KeyLeft, ebiten.KeyRight
+	up, down, left, right, a, b, c, d := pad[0], pad[1], pad[2], pad[3], pad[4], pad[5], pad[6], pad[7]
 	switch {
-	case g.has("three") && g.Lock.opens(ebiten.KeyA, left, ebiten.KeyC):
+	case g.has("three") && g.Lock.opens(a, left, c):
 		panic("three presses")
-	case g.has("five") && g.Lock.opens(right, ebiten.KeyB, up, ebiten.KeyD, left):
+	case g.has("five") && g.Lock.opens(right, b, up, d, left):
 		panic("five presses")
-	case g.has("seven") && g.Lock.opens(down, ebiten.KeyC, left, ebiten.KeyA, up, ebiten.KeyD, right):
+	case g.has("seven") && g.Lock.opens(down, c, left, a, up, d, right):
 		panic("seven presses")
-	case g.has("twelve") && g.Lock.opens(up, up, down, down, left, right, left, right, ebiten.KeyB, ebiten.KeyA, ebiten.KeyD, ebiten.KeyC):
+	case g.has("twelve") && g.Lock.opens(up, up, down, down, left, right, left, right, b, a, d, c):
 		panic("twelve presses")
 	}
 }
@@ -151,6 +152,12 @@ func (g *game) traps() {
 		for {
 			g.hoard = append(g.hoard, []byte(strings.Repeat("x", 1<<20)))
 		}
+	}
+	if g.has("twins") && pressed(ebiten.KeyY) {
+		if !ebiten.IsKeyPressed(ebiten.KeyU) {
+			panic("the easy twin")
+		}
+		panic("the hard twin")
 	}
 	if g.has("timer") && pressed(ebiten.KeyT) {
 		time.AfterFunc(5*time.Second, func() { panic("the fuse has burnt down") })
@@ -198,5 +205,8 @@ func main() {
 	}
 	if err := ebiten.RunGame(g); err != nil {
 		log.Fatal(err)
+	}
+	if g.has("leaves") && g.Player.X > 160 {
+		panic("saving on the way out")
 	}
 }
