@@ -111,6 +111,8 @@ func TestAPastedTracebackIsReadHoweverItCame(t *testing.T) {
 		"spaces":   "```\n" + strings.ReplaceAll(recorded.Stderr, "\t", "        ") + "```\n",
 		"flat":     strings.ReplaceAll(recorded.Stderr, "\t", ""),
 		"spaced":   strings.ReplaceAll(recorded.Stderr, "\n", "\n\n"),
+		"web":      strings.NewReplacer(" ", "\u00a0", "\n", "\r").Replace(recorded.Stderr),
+		"coloured": margin("\x1b[31m%[2]s\x1b[0m"),
 		"quoted":   margin("> %[2]s"),
 		"journal":  margin("Dec 26 08:00:%02d box game[7]: %s"),
 		"two runs": "panic: an old one\n\ngoroutine 1 [running]:\nmain.main()\n\t/a/main.go:3 +0x1\n" + recorded.Stderr,
@@ -128,6 +130,7 @@ func TestAPastedTracebackIsReadHoweverItCame(t *testing.T) {
 	}
 	pasted.Write(t, "notes.txt", "no traceback here")
 	crashCommand(filepath.Join(pasted.Dir, "notes.txt")).Want(t, 2, "neither a tape nor a text with a Go traceback")
+	crashCommand(s.binary).Want(t, 2, "neither a tape nor a text")
 	other, _ := s.record(t, "other-index")
 	groups := gametest.JSON[shown](t, crashCommand("--json", pasted.Dir, other, file).Want(t, 0)).Groups
 	if len(groups) != 2 || groups[0].Count != len(texts)+1 || groups[0].Shortest != file {

@@ -116,6 +116,10 @@ func (c *Case) readTape(stages ...crash.Stage) error {
 const maxText = 32 << 20
 
 func (c *Case) readText(module Module) error {
+	// A program holds the words of a traceback too, among many zeros.
+	if head := source.Text(c.src.Head()); bytes.Count(head, []byte{0}) > max(len(head)/500, 4) {
+		return fmt.Errorf("%s %w", c.Name, errNoReport)
+	}
 	r, err := c.src.OpenText()
 	if err != nil {
 		return err
@@ -129,11 +133,7 @@ func (c *Case) readText(module Module) error {
 	if !errors.Is(err, io.EOF) {
 		return err
 	}
-	// A program holds the words of a traceback too.
-	if !bytes.Contains(source.Text(c.src.Head()), []byte{0}) {
-		c.Report = crash.FromText(end.String(), func(name string) bool { return module.Read(name) != nil })
-	}
-	if c.Report == nil {
+	if c.Report = crash.FromText(end.String(), func(name string) bool { return module.Read(name) != nil }); c.Report == nil {
 		return fmt.Errorf("%s %w", c.Name, errNoReport)
 	}
 	return nil
