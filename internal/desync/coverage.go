@@ -23,10 +23,11 @@ type Coverage struct {
 	// module that the run never came to, or where it had nothing to choose.
 	Exercised []string `json:"exercised"`
 	Unreached []string `json:"unreached"`
+	Remark    string   `json:"remark,omitempty"`
 }
 
 func (s *search) cover() *Coverage {
-	c := &Coverage{Kind: s.variation.kind, Exercised: []string{}, Unreached: []string{}}
+	c := &Coverage{Kind: s.variation.kind, Exercised: []string{}, Unreached: []string{}, Remark: s.remark}
 	var spots []wire.Spot
 	for _, r := range slices.Concat(s.control.reached, s.reached) {
 		if r.Variation == s.varies() {
@@ -73,7 +74,7 @@ func (r *Result) WriteCoverage(w io.Writer) {
 				line += ", … (all are in --json)"
 			}
 		}
-		fmt.Fprintln(w, term.Safe(line))
+		fmt.Fprintln(w, term.Safe(strings.TrimSuffix(line+"; "+c.Remark, "; ")))
 	}
 	if len(idle) > 0 {
 		fmt.Fprintf(w, "  nothing to vary for %s\n", strings.Join(idle, ", "))

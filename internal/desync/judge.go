@@ -93,7 +93,7 @@ func (s *search) controlFor(e wire.Experiment, to wire.Tick) trial {
 	case !s.way.ownControl:
 		e = wire.Experiment{Scope: e.Scope}
 	}
-	return trial{Experiment: e, game: s.way.game, to: to}
+	return trial{Experiment: e, game: cmp.Or(s.way.controlGame, s.way.game), to: to}
 }
 
 // firstDifference returns the first of any kind, and whether it was first seen after

@@ -14,7 +14,6 @@ import (
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
-	"github.com/reprise/reprise/internal/outline"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
@@ -56,7 +55,7 @@ func newLab(game *instrument.Game, t *tape.Tape) *lab {
 		cores: make(chan struct{}, runtime.GOMAXPROCS(0)), controls: map[string]func() (*trace, error){},
 	}
 	if game.ID != t.Header.Build {
-		l.sites = outline.NewIndex(game.Sources).Relocate(t.Sites, t.Outlines)
+		l.sites = game.Index().Relocate(t.Sites, t.Outlines)
 	}
 	return l
 }

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/statepath"
@@ -23,20 +22,20 @@ import (
 const mostLocal = 4
 
 // report turns the causes into findings, one for each line.
-func (s *search) report(ctx context.Context) error {
+func (s *search) report(ctx context.Context) {
 	findings := make([]finding.Finding, len(s.causes))
-	var all errgroup.Group
+	var all sync.WaitGroup
 	for i, c := range s.causes {
 		// Each has a search of its own way.
 		one := &search{session: s.session, variation: s.variation, way: c.way, reached: s.reached}
-		all.Go(func() (err error) {
-			findings[i], err = one.finding(ctx, c)
-			return err
+		all.Go(func() {
+			var err error
+			if findings[i], err = one.finding(ctx, c); err != nil {
+				findings[i].Details = append(findings[i].Details, "more could not be told: "+err.Error())
+			}
 		})
 	}
-	if err := all.Wait(); err != nil {
-		return err
-	}
+	all.Wait()
 	for _, f := range findings {
 		if !slices.ContainsFunc(s.Findings, func(g finding.Finding) bool {
 			return g.File == f.File && g.Line == f.Line && (f.File != "" || g.Path == f.Path) && g.Name == f.Name
@@ -44,7 +43,6 @@ func (s *search) report(ctx context.Context) error {
 			s.Add(f)
 		}
 	}
-	return nil
 }
 
 func (s *search) finding(ctx context.Context, c *cause) (finding.Finding, error) {
@@ -53,13 +51,11 @@ func (s *search) finding(ctx context.Context, c *cause) (finding.Finding, error)
 		Kind: v.kind, Message: "the simulation depends on " + v.subject, Remedy: v.remedy,
 		Confirmed: new(len(c.spots) > 0), Tick: new(timeline.Tick(c.tick)),
 	}
+	if len(c.spots) > 0 {
+		f.File, f.Line = c.spots[0].File, c.spots[0].Line
+	}
 	if err := s.describe(ctx, c.difference, &f); err != nil {
 		return f, err
-	}
-	if len(c.spots) == 0 {
-		f.Details = append(f.Details, "no one place brings this about: it may pass through a closure or a library's own variables")
-	} else {
-		f.File, f.Line = c.spots[0].File, c.spots[0].Line
 	}
 	if v.blame != nil {
 		if err := v.blame(ctx, s, c, &f); err != nil {

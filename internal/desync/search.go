@@ -23,6 +23,8 @@ type search struct {
 	variation *variation
 	outcome
 	causes []*cause
+	// remark joins the coverage.
+	remark string
 	// spared are spots that no further way is to vary.
 	spared []wire.Spot
 
@@ -99,7 +101,8 @@ func (s *search) conduct(ctx context.Context) error {
 	if len(s.harmless) > 0 && len(s.causes) == 0 {
 		s.Notes = append(s.Notes, finding.Finding{Kind: v.kind, Message: fmt.Sprintf("%s changes %s, from which Update computed nothing", v.kind, slotNames(s.harmless))})
 	}
-	return s.report(ctx)
+	s.report(ctx)
+	return nil
 }
 
 // findAll tries each way in turn. It fails only if none can be made.

@@ -47,6 +47,8 @@ type way struct {
 	// doing completes "when ...": "its order is reversed".
 	doing string
 	game  *instrument.Game // nil for the usual build
+	// controlGame is the build that it is compared with; nil for game.
+	controlGame *instrument.Game
 	// ownControl says that the way disturbs a run even with no spot varied, so that
 	// it is to be compared with such a run.
 	ownControl bool

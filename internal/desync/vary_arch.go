@@ -19,8 +19,13 @@ func init() {
 			how(wire.FusedFloats, "it is fused"),
 			how(wire.RoundedUp, "its result is one bit larger"), how(wire.RoundedDown, "its result is one bit smaller"),
 		),
+		find: findFloats,
 		blame: func(_ context.Context, _ *search, c *cause, f *finding.Finding) error {
-			if c.way.Way != wire.FusedFloats {
+			switch c.way.Way {
+			case "":
+				f.Message = "the simulation differs on arm64, though no line of the game's own module accounts for it"
+				f.Remedy = "look for floats in a library, or for a float that is converted to an integer which cannot hold it"
+			case wire.RoundedUp, wire.RoundedDown:
 				f.Message = "the simulation depends on the last bit of this function of package math, which differs between processors"
 				f.Remedy = "use a table or integer arithmetic; of package math only Sqrt, Mod and the exact functions, such as Floor and Abs, are the same everywhere"
 			}

@@ -109,6 +109,7 @@ func blameDrawn(ctx context.Context, s *search, c *cause, f *finding.Finding) er
 	case c.way.Way == wire.AskedWindow:
 		return nil
 	case len(c.spots) == 0:
+		f.Message = "the simulation depends on how this is called, through something outside the state, such as a closure's or a library's variable"
 		s.placeAtMethod(f, map[bool]string{false: "Draw", true: "Layout"}[isWindow])
 		return nil
 	}

@@ -3,6 +3,7 @@ package instrument
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -65,6 +66,9 @@ func (b *build) rewriteFlags() []string {
 // Program checks the types of the game's own packages. Those of their imports come
 // from what the build has compiled already.
 func (g *Game) Program(ctx context.Context) (*Program, error) {
+	if g.made == nil {
+		return nil, errors.New("this needs the game's source; name its package instead of its binary")
+	}
 	g.made.checked.Do(func() { g.made.program, g.made.programErr = g.checkTypes(ctx) })
 	return g.made.program, g.made.programErr
 }

@@ -3,6 +3,7 @@ package check_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -30,7 +31,9 @@ func buildOnce(dir string) desync.Builder {
 	var builds sync.Map
 	return func(ctx context.Context, adjust func(*instrument.Target)) (*instrument.Game, error) {
 		target := instrument.Target{Game: dir}
-		adjust(&target)
+		if adjust(&target); len(target.Env) > 0 {
+			return nil, errors.New("TestCommand tries real arm64")
+		}
 		build, _ := builds.LoadOrStore(fmt.Sprint(target.Probes, target.Rewrite.Name), sync.OnceValues(func() (*instrument.Game, error) {
 			return instrument.Build(context.WithoutCancel(ctx), target)
 		}))
