@@ -200,7 +200,8 @@ func (r *arithmetic) binary(e *ast.BinaryExpr) {
 		typeArgument = "[" + basic.Name() + "]"
 	}
 	if e.Op == token.SHL && r.isWord(e) {
-		r.wrap(e, "IntFrom"+typeArgument+"(")
+		r.wrap(e, "IntShl"+typeArgument+"(")
+		r.edits = append(r.edits, sourceEdit{e.OpPos, e.OpPos + 2, ","})
 	} else if open := r.opening(e.Op, typeArgument, e, e.X, e.Y); open != "" {
 		r.wrap(e, open)
 		r.edits = append(r.edits, sourceEdit{e.OpPos, e.OpPos + 1, ","})
@@ -231,7 +232,9 @@ func (r *arithmetic) call(call *ast.CallExpr) {
 		switch from := r.basic(call.Args[0]); {
 		case r.isFloat(call) && r.isFloat(call.Args[0]):
 			r.wrap(call, "Convert(")
-		case r.isWord(call) && from != r.basic(call) && slices.Contains([]types.BasicKind{types.Int, types.Uint, types.Int64, types.Uint64, types.Uint32, types.Float32, types.Float64}, from):
+		case r.isWord(call) && r.isWord(call.Args[0]) && from != r.basic(call):
+			r.wrap(call, "IntRecast(")
+		case r.isWord(call) && slices.Contains([]types.BasicKind{types.Int64, types.Uint64, types.Uint32, types.Float32, types.Float64}, from):
 			r.wrap(call, "IntFrom(")
 		}
 		return

@@ -78,8 +78,8 @@ func findUnsaved(ctx context.Context, s *search, ways []way) error {
 		return refusal
 	}
 	first, last := found[0], found[len(found)-1]
-	for _, c := range last {
-		if slices.ContainsFunc(first, c.overlaps) {
+	for _, c := range first {
+		if slices.ContainsFunc(last, c.overlaps) {
 			s.causes = append(s.causes, c)
 		}
 	}

@@ -40,8 +40,22 @@ func IntSub[T Word](a, b T) T { return result(a-b, a, b) }
 // IntMul is a * b.
 func IntMul[T Word](a, b T) T { return result(a*b, a, b) }
 
-// IntFrom takes the result of a shift or a conversion.
+// IntShl is a << n.
+func IntShl[T Word, N Word | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr](a T, n N) T {
+	return result(a<<n, a, 0)
+}
+
+// IntFrom takes the result of a conversion from a type of fixed width.
 func IntFrom[T Word](x T) T { return result(x, 0, 0) }
+
+// IntRecast takes the result of a conversion between int and uint, in which only a sign
+// can be lost.
+func IntRecast[T Word](x T) T {
+	if narrow(int(x)) != int(x) && narrow(uint(x)) != uint(x) {
+		return x
+	}
+	return IntFrom(x)
+}
 
 // RandInt takes the result of Int in math/rand, which keeps the bits that fit.
 func RandInt(x int) int {

@@ -91,6 +91,6 @@ func (p *pursuit) update(tick int) {
 		p.Near = int64(dx)*int64(dx)+int64(dy*dy) < 1000*1000
 	} else {
 		squared := dx*dx + dy*dy // blame overflow int-width
-		p.Near = squared+1 < 1000*1000
+		p.Near = int(uint(squared)<<1>>1)+1 < 1000*1000 || squared < 0
 	}
 }

@@ -17,6 +17,7 @@ func init() {
 	scenes["rare-rand"] = func() scene { return new(lightning) }
 	scenes["elapsed"] = func() scene { return &waves{start: time.Now()} }
 	scenes["delta"] = func() scene { return &falling{last: time.Now()} }
+	scenes["budget"] = func() scene { return new(thinker) }
 	scenes["clock-seed"] = newSeeded
 	scenes["ticker"] = func() scene { return &income{ticker: time.NewTicker(time.Minute)} } // blame ticker wall-clock
 	scenes["env"] = newDifficulty
@@ -92,6 +93,19 @@ func (f *falling) update(int) {
 		dt = time.Second / 60
 	}
 	f.Y += dt.Milliseconds()
+}
+
+// thinker searches for as long as its budget lasts.
+type thinker struct{ Depth int }
+
+func (t *thinker) update(tick int) {
+	began := time.Now()
+	for steps := 0; steps < 50 && tick%50 == 0; steps++ {
+		if time.Since(began) > 2*time.Millisecond && !mended { // blame budget wall-clock
+			break
+		}
+		t.Depth++
+	}
 }
 
 type seeded struct {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"math/rand"
+	randv2 "math/rand/v2"
 )
 
 func init() {
@@ -13,6 +14,7 @@ func init() {
 	scenes["fuse"] = func() scene { return &bombs{Bombs: []bomb{{}, {}}} }
 	scenes["cyclic"] = newDuel
 	scenes["bullets"] = func() scene { return new(gallery) }
+	scenes["dice"] = newGambler
 	scenes["matches"] = newMatch
 	scenes["ids"] = func() scene { return new(spawner) }
 }
@@ -144,6 +146,35 @@ func (g *gallery) Snapshot() (things []thing) {
 }
 
 func (g *gallery) Restore(things []thing) { g.things = things }
+
+// gambler's generator is seeded anew by a load.
+type gambler struct {
+	Purse  int
+	source *randv2.PCG // blame dice unsaved-state
+}
+
+func newGambler() scene { return &gambler{source: randv2.NewPCG(1, 2)} }
+
+func (g *gambler) update(int) { g.Purse += randv2.New(g.source).IntN(100) }
+
+type savedGambler struct {
+	Purse  int
+	Source []byte
+}
+
+func (g *gambler) MarshalJSON() ([]byte, error) {
+	source, _ := g.source.MarshalBinary()
+	return json.Marshal(savedGambler{g.Purse, source})
+}
+
+func (g *gambler) UnmarshalJSON(data []byte) error {
+	var saved savedGambler
+	err := json.Unmarshal(data, &saved)
+	if g.Purse, g.source = saved.Purse, randv2.NewPCG(1, 2); mended {
+		return g.source.UnmarshalBinary(saved.Source)
+	}
+	return err
+}
 
 var (
 	generator = rand.New(rand.NewSource(1)) // blame matches leftover-state
