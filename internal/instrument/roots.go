@@ -52,6 +52,9 @@ func (b *build) roots() wire.Roots {
 			add(m.Dir, name, wire.OwnerStd, ".")
 		case slices.Contains(driverModules, m.Path):
 			add(m.Dir, name, wire.OwnerEngine, ".")
+		case m.Path == "golang.org/x/sys":
+			add(m.Dir, name, wire.OwnerGame, ".")
+			add(m.Dir, name, wire.OwnerEngine, "cpu") // it reads /proc at start-up, on some processors only
 		default:
 			add(m.Dir, name, wire.OwnerGame, ".")
 		}
