@@ -17,6 +17,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"slices"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -79,10 +80,16 @@ func (g *Game) Update() error {
 		return ebiten.Termination
 	}
 	sim.Viewer = g.Me
-	if g.point(); g.toHost != nil {
-		return g.follow()
+	g.point()
+	before, tick := g.World.Frame, g.lead
+	if g.toHost != nil {
+		tick = g.follow
 	}
-	return g.lead()
+	err := tick()
+	if g.World.Frame == before {
+		time.Sleep(time.Millisecond) // with no window, waiting for a peer would spin
+	}
+	return err
 }
 
 // Layout implements ebiten.Game.

@@ -138,7 +138,9 @@ func (v *viewpoints) isRead(n ast.Node, stack []ast.Node) bool {
 	case *ast.ParenExpr:
 		return v.isRead(parent, stack[:len(stack)-1])
 	case *ast.AssignStmt:
-		return !slices.Contains(parent.Lhs, e)
+		// A copy into another viewpoint is varied where that is read.
+		i := slices.Index(parent.Rhs, e)
+		return i >= 0 && v.of[v.variable(parent.Lhs[i])] == nil
 	case *ast.RangeStmt:
 		return e == parent.X
 	case *ast.IncDecStmt:

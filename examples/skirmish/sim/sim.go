@@ -174,9 +174,10 @@ func (w *World) Step(commands []Command) {
 	}
 }
 
+// heal does more for a small army.
 func (w *World) heal(side Side) {
 	if i := w.firstWounded(side); i >= 0 {
-		w.Units[i].HP = min(w.Units[i].HP+1+w.morale[side]/100, w.Units[i].Kind.Stats().HP)
+		w.Units[i].HP = min(w.Units[i].HP+int32(armySize-w.army(side))+w.morale[side]/100, w.Units[i].Kind.Stats().HP)
 	}
 }
 

@@ -1,0 +1,75 @@
+package matchlog_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/reprise/reprise/internal/matchlog"
+	"github.com/reprise/reprise/internal/peers"
+	"github.com/reprise/reprise/internal/source"
+)
+
+func golden(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func diff(texts ...string) (*peers.Result, error) {
+	var files []*matchlog.File
+	for i, text := range texts {
+		f, err := matchlog.Read(source.FromBytes(string(rune('a'+i)), []byte(text)))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, f)
+	}
+	return matchlog.Diff(files)
+}
+
+func TestReportsOfFormat1(t *testing.T) {
+	a, b := golden(t, "v1-a.jsonl"), golden(t, "v1-b.jsonl")
+	resaved := "\uFEFF\r\n" + strings.ReplaceAll(b, "\n", "\r\n\r\n")
+	if !matchlog.Recognise(source.FromBytes("b", []byte(resaved))) {
+		t.Error("a report that an editor has saved is not recognised")
+	}
+	r, err := diff(a, resaved, a)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := r.Findings[0]
+	if *f.Frame != 42 || f.Path != "HP[1]" || string(f.A) != "-21" || string(f.B) != "-20" || r.First != peers.FromState || !slices.Equal(r.Odd, []string{"b"}) {
+		t.Errorf("got %+v of %+v", f, r)
+	}
+	if r, err := diff(a, strings.Replace(b, `"commands":"Kg=="`, `"commands":"AA=="`, 1)); err != nil || r.First != peers.FromCommands {
+		t.Errorf("with other commands got %+v, %v", r, err)
+	}
+	if r, err := diff(a, b[:len(b)-20]); err != nil || *r.Findings[0].Frame != 42 || r.Findings[0].Path != "" || len(r.Notes) != 1 {
+		t.Errorf("with one cut short got %+v, %v", r, err)
+	}
+	if r, err := diff(a, a); err != nil || len(r.Findings) > 0 || r.Agreed != 42 {
+		t.Errorf("with itself got %+v, %v", r, err)
+	}
+}
+
+func TestWhatCannotBeComparedIsRefused(t *testing.T) {
+	a := golden(t, "v1-a.jsonl")
+	for _, c := range [][3]string{
+		{`"build":""`, `"build":"2.0"`, "another build"},
+		{`"match":1`, `"match":2`, "one match"},
+		{`"lockstep":1`, `"lockstep":2`, "update reprise"},
+		{`"frame":7,`, `"frame":3,`, "out of order"},
+		{`"frame":7,`, `"frame":"x",`, "damaged"},
+		{`{"p":2,`, `{"p":77,`, "part of nothing"},
+		{`"k":"int"`, `"k":"ref"`, "refers to nothing"},
+	} {
+		if _, err := diff(a, strings.Replace(a, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("with %s got %v, want %q", c[1], err, c[2])
+		}
+	}
+}
