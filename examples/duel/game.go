@@ -15,8 +15,6 @@ const (
 	ahead = 16
 	// away is how many frames the host plays alone before a guest is back.
 	away = 40
-	// practiceLag is how late the inputs of the second player are when it is no peer.
-	practiceLag = 5
 )
 
 // localPlayer is 0 on the host and 1 on the guest.
@@ -134,9 +132,7 @@ func (g *Game) canAdvance() bool { return g.Playing && len(g.Past) < ahead && g.
 // receive waits for a packet only if there is nothing else to do.
 func (g *Game) receive() {
 	if g.link == nil {
-		for n := g.Sure + int64(len(g.Theirs)) + 1; n <= g.Arena.Frame-practiceLag || g.Arena.Frame == *frames && n <= *frames; n++ {
-			g.hear(autoplay(1, n))
-		}
+		g.hear(autoplay(1, g.Arena.Frame+1))
 		g.Done[1] = true
 		return
 	}

@@ -5,7 +5,7 @@
 //	duel -host 127.0.0.1:7000 -lag 40ms -jitter 20ms
 //	duel -join 127.0.0.1:7000 -lag 40ms -jitter 20ms -rejoin 300
 //
-// With neither it plays alone, against inputs that come late.
+// With neither both play in one process, and nothing is guessed.
 package main
 
 import (

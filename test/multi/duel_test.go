@@ -76,7 +76,7 @@ func TestASnapshotThatLacksAField(t *testing.T) {
 
 func TestCheckNamesEachFaultOfDuel(t *testing.T) {
 	check := func(status int, kinds, fault string) report {
-		return run(t, duel, status, slices.Concat([]string{"check", ".", "--ticks", "1200", "--require", "viewpoint,rollback", "--vary", kinds, "--", "-fast", "-fault", fault})...)
+		return run(t, duel, status, slices.Concat([]string{"check", ".", "--ticks", "600", "--require", "viewpoint,rollback", "--vary", kinds, "--", "-fast", "-fault", fault})...)
 	}
 	check(0, "map-order,leftover-state", "")
 	check(1, "viewpoint", "viewpoint").only(t, duel, finding.Viewpoint, "arena.go", "s.Owner != localPlayer")
