@@ -17,6 +17,10 @@ const (
 	mostEvents      = 2 << 20 // in all its plays, at 64 bytes each
 )
 
+// A field with more values than clockValues, none of which input has ever
+// hastened or delayed, only counts time.
+const clockValues = 16
+
 // startTopic has a cell for the end of each of the user's tapes.
 const startTopic wire.Topic = 1
 
@@ -33,15 +37,18 @@ type cell struct {
 
 // corpus is where the hunt has been.
 type corpus struct {
-	cells   map[wire.Trait]*cell
-	topics  [][]*cell
-	indexOf map[wire.Topic]int
+	cells    map[wire.Trait]*cell
+	topics   [][]*cell
+	indexOf  map[wire.Topic]int
+	absorbed int // runs
+	// steered has the topics whose traits have come at different ticks in different runs.
+	steered map[wire.Topic]bool
 	blocks  int // cells of code
 	events  int // no fewer than its plays hold
 }
 
 func newCorpus() *corpus {
-	return &corpus{cells: map[wire.Trait]*cell{}, indexOf: map[wire.Topic]int{}}
+	return &corpus{cells: map[wire.Trait]*cell{}, indexOf: map[wire.Topic]int{}, steered: map[wire.Topic]bool{}}
 }
 
 // add reports false if there is no room.
@@ -61,6 +68,7 @@ func (c *corpus) add(fresh *cell) bool {
 
 // absorb takes in what a run of p showed, and returns how many traits were new.
 func (c *corpus) absorb(p play.Play, seen *sightings) (news int) {
+	c.absorbed++
 	kept, last := new(play.Play), wire.Tick(-1)
 	for _, at := range seen.traits {
 		for _, trait := range at.New {
@@ -70,6 +78,8 @@ func (c *corpus) absorb(p play.Play, seen *sightings) (news int) {
 					continue
 				}
 				news++
+			} else if at.Tick != known.tick && at.Tick > seen.from {
+				c.steered[trait.Topic] = true
 			}
 			// A way that is only a little quicker is not worth the memory.
 			if known.visits++; at.Tick < known.tick-known.tick/8 {
@@ -123,11 +133,14 @@ func (c *corpus) plays() (all []*play.Play) {
 // lean to what is rare, and to what is quick to get to: overhead is what starting
 // the game costs, in ticks.
 func (c *corpus) choose(random *rand.Rand, overhead float64) *cell {
+	runs := float64(c.absorbed + 1)
 	rarity := func(c *cell) float64 {
 		if c.play == nil {
 			return 0
 		}
-		return 1 / (float64(4+c.visits) * math.Sqrt(overhead+float64(c.tick)))
+		// What nearly every run has, such as a constant, says nothing of where to go.
+		lacking := max(1-float64(c.visits)/runs, 0.1)
+		return lacking * lacking / (float64(4+c.visits) * (overhead + float64(c.tick)))
 	}
 	topic := weighted(random, c.topics, func(cells []*cell) float64 {
 		best := cells[0]
@@ -138,6 +151,9 @@ func (c *corpus) choose(random *rand.Rand, overhead float64) *cell {
 		}
 		if best.trait.IsCode { // each block is a thing of its own
 			return rarity(best) / 2
+		}
+		if len(cells) > clockValues && !c.steered[best.trait.Topic] {
+			return rarity(best) / float64(len(cells))
 		}
 		return rarity(best) / math.Sqrt(float64(len(cells)))
 	})
@@ -158,6 +174,7 @@ func weighted[T any](random *rand.Rand, all []T, weight func(T) float64) (chosen
 
 // merge takes in another corpus, of the same build.
 func (c *corpus) merge(other *corpus) {
+	c.absorbed = max(c.absorbed, other.absorbed)
 	for _, theirs := range slices.Concat(other.topics...) {
 		ours := c.cells[theirs.trait]
 		if ours == nil {

@@ -33,6 +33,7 @@ type stored struct {
 	Package string `json:"package"`
 	// Build is the one that Cells are true of. The plays serve any.
 	Build string       `json:"build"`
+	Runs  int          `json:"runs"`
 	Plays []storedPlay `json:"plays"`
 	Cells []storedCell `json:"cells"`
 }
@@ -93,7 +94,7 @@ type saved struct {
 }
 
 func (c saved) encode() stored {
-	s := stored{Version: corpusVersion, Package: c.pkg, Build: c.build}
+	s := stored{Version: corpusVersion, Package: c.pkg, Build: c.build, Runs: c.absorbed}
 	index := map[*play.Play]int{nil: -1}
 	for i, p := range append(c.plays(), c.waiting...) {
 		s.Plays, index[p] = append(s.Plays, storePlay(p)), i
@@ -149,6 +150,7 @@ func (c *saved) decode(s stored) (err error) {
 		}
 	}
 	plays := slices.Clone(c.waiting)
+	c.absorbed = max(s.Runs, 0)
 	for _, sc := range s.Cells {
 		fresh := &cell{
 			trait: wire.Trait{Topic: sc.Topic, Value: sc.Value, IsCode: sc.IsCode}, tick: sc.Tick, visits: sc.Visits, starts: sc.Starts,

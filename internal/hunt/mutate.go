@@ -36,6 +36,12 @@ func joined(p play.Play, others ...play.Play) play.Play {
 	return p
 }
 
+// shortcut leaves out the middle of p, in case what it reached needs only the ends.
+func shortcut(random *rand.Rand, p play.Play) (_ play.Play, sameThrough wire.Tick) {
+	head, tail := logUniform(random, p.Ticks/2)-1, logUniform(random, p.Ticks/2)
+	return joined(p.Through(head), during(p, p.Ticks-tail, p.Ticks)), head
+}
+
 // mutate changes p, mostly near its end, and says up to which tick it is as it was.
 func mutate(random *rand.Rand, p, other play.Play, keys []wire.Key) (_ play.Play, sameThrough wire.Tick) {
 	at := max(p.Ticks-logUniform(random, p.Ticks), 0)

@@ -14,6 +14,7 @@ const interestTicks = 30
 
 // sightings are what a game said of one run, in order.
 type sightings struct {
+	from      wire.Tick // what comes at this tick, the run had from an earlier one
 	traits    []wire.Traits
 	interests []wire.Interest
 

@@ -21,8 +21,9 @@ const (
 	freshShare   = 0.03 // from the start, with other random numbers
 	mutatedShare = 0.2
 	// The monkey sees what is drawn, and so finds small buttons sooner.
-	monkeyShare = 0.25
-	longShare   = 0.01
+	monkeyShare   = 0.25
+	shortcutShare = 0.25 // of those from a cell that takes long to get to
+	longShare     = 0.01
 	// drawnShare of runs call Draw, once it is known to change no state; and
 	// auditedShare of those are run again without, to see that it still does not.
 	drawnShare   = 0.35
@@ -120,13 +121,13 @@ func (h *hunter) step(searching, shrinking context.Context, random *rand.Rand) e
 func (h *hunter) explore(ctx context.Context, a attempt) (*play.Outcome, *sightings, error) {
 	h.turn.RLock()
 	defer h.turn.RUnlock()
-	rig, seen := h.Rig, new(sightings)
+	rig, seen := h.Rig, &sightings{from: a.from}
 	rig.Game, rig.NoDraw = h.Covered, a.noDraw
 	h.update(func() { rig.HangAfter = min(cmp.Or(rig.HangAfter, runner.DefaultHangAfter), play.QuickHang(h.stall)) })
 	outcome, err := rig.Try(ctx, a.Play, &play.Exploration{From: a.from, Monkey: a.monkey, Receive: seen.take})
 	if err == nil && outcome.Fault != nil && a.noDraw && !h.isSettled(*outcome.Fault) {
 		// A player's game draws, so only a fault that comes then too counts.
-		rig.NoDraw, seen = false, new(sightings)
+		rig.NoDraw, seen = false, &sightings{from: a.from}
 		outcome, err = rig.Try(ctx, a.Play, &play.Exploration{From: a.from, Receive: seen.take})
 	}
 	return outcome, seen, err
@@ -164,6 +165,8 @@ func (h *hunter) next(random *rand.Rand) (a attempt) {
 	switch {
 	case a.cell == nil, kind < freshShare:
 		a.Play, a.cell = play.Play{World: h.world(random)}, nil
+	case float64(from.tick) > overhead && kind > 1-shortcutShare:
+		a.Play, a.from = shortcut(random, from.play.Through(from.tick))
 	case kind < freshShare+mutatedShare && from.tick > 1:
 		_, keys := h.vocabulary.keysFor(from.interest)
 		a.Play, a.from = mutate(random, from.play.Through(from.tick), other.play.Through(other.tick), keys)
