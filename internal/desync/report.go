@@ -165,19 +165,23 @@ func leafJSON(leaf *wire.Leaf) json.RawMessage {
 
 // differingLeaves lists them in the order of a's walk, and then of b's.
 func differingLeaves(a, b *wire.Detail) (pairs []leafPair) {
-	inB := make(map[uint64]*wire.Leaf, len(b.Leaves))
+	// Keys that point to lookalikes give their entries one place.
+	inB := make(map[uint64][]*wire.Leaf, len(b.Leaves))
 	for i := range b.Leaves {
-		inB[b.Leaves[i].Place] = &b.Leaves[i]
+		inB[b.Leaves[i].Place] = append(inB[b.Leaves[i].Place], &b.Leaves[i])
 	}
 	for i := range a.Leaves {
-		leaf := &a.Leaves[i]
-		if other := inB[leaf.Place]; other == nil || other.Value != leaf.Value {
-			pairs = append(pairs, leafPair{leaf, other})
+		leaf, others := &a.Leaves[i], inB[a.Leaves[i].Place]
+		if len(others) == 0 {
+			pairs = append(pairs, leafPair{leaf, nil})
+			continue
 		}
-		delete(inB, leaf.Place)
+		if inB[leaf.Place] = others[1:]; others[0].Value != leaf.Value {
+			pairs = append(pairs, leafPair{leaf, others[0]})
+		}
 	}
 	for i := range b.Leaves {
-		if inB[b.Leaves[i].Place] != nil {
+		if slices.Contains(inB[b.Leaves[i].Place], &b.Leaves[i]) {
 			pairs = append(pairs, leafPair{nil, &b.Leaves[i]})
 		}
 	}

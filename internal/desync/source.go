@@ -162,3 +162,22 @@ func methodNamed(t *types.Named, name string) *types.Func {
 	}
 	return nil
 }
+
+// variableOf returns the innermost field of a slot, or its variable, or nil.
+func variableOf(program *instrument.Program, slot wire.StateSlot) *types.Var {
+	if chain := fieldsOf(program, slot); len(chain) > 0 {
+		return chain[len(chain)-1]
+	}
+	owner, _ := splitSlot(slot)
+	return variableNamed(program, owner)
+}
+
+// mentions reports whether v, which may be nil, is named anywhere in node.
+func mentions(program *instrument.Program, node ast.Node, v *types.Var) bool {
+	for part := range ast.Preorder(node) {
+		if name, ok := part.(*ast.Ident); ok && v != nil && program.Info.Uses[name] == v {
+			return true
+		}
+	}
+	return false
+}

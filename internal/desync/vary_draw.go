@@ -158,8 +158,8 @@ func (s *session) placeAtMethod(f *finding.Finding, name string) {
 
 func (s *session) placeAtField(f *finding.Finding, slot wire.StateSlot) {
 	if program, err := s.program(); err == nil {
-		if chain := fieldsOf(program, slot); len(chain) > 0 {
-			if at, own := s.declaredAt(program, chain[len(chain)-1]); own {
+		if v := variableOf(program, slot); v != nil {
+			if at, own := s.declaredAt(program, v); own {
 				f.File, f.Line = at.File, at.Line
 			}
 		}

@@ -76,27 +76,20 @@ var countsTicks = regexp.MustCompile(`(?i)\.(ticks?|frames?|turn|step|t)$`)
 // resetOf returns where a variable gets a value that does not follow from its last one,
 // in a function that begins a match or under a test for the first tick.
 func resetOf(program *instrument.Program, v *types.Var) token.Pos {
-	mentions := func(n ast.Node) bool {
-		for part := range ast.Preorder(n) {
-			if name, ok := part.(*ast.Ident); ok && program.Info.Uses[name] == v {
-				return true
-			}
-		}
-		return false
-	}
+	names := func(n ast.Node) bool { return mentions(program, n, v) }
 	isVariable := func(e ast.Expr) bool {
 		if star, ok := e.(*ast.StarExpr); ok {
 			e = star.X
 		}
 		selector, qualified := e.(*ast.SelectorExpr)
-		return is[*ast.Ident](e) && mentions(e) || qualified && mentions(selector.Sel)
+		return is[*ast.Ident](e) && names(e) || qualified && names(selector.Sel)
 	}
 	resets := func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.AssignStmt:
 			return n.Tok == token.ASSIGN && slices.ContainsFunc(n.Lhs, isVariable) && !slices.ContainsFunc(n.Rhs, func(e ast.Expr) bool {
 				slice, ok := e.(*ast.SliceExpr)
-				return mentions(e) && (!ok || !isSmallConstant(program, slice.High))
+				return names(e) && (!ok || !isSmallConstant(program, slice.High))
 			})
 		case *ast.CallExpr:
 			if name, ok := n.Fun.(*ast.Ident); ok && name.Name == "clear" {
@@ -115,7 +108,7 @@ func resetOf(program *instrument.Program, v *types.Var) token.Pos {
 				body = n.Body
 			}
 		case *ast.IfStmt:
-			if test, ok := n.Cond.(*ast.BinaryExpr); ok && test.Op == token.EQL && countsTicks.MatchString(types.ExprString(test.X)) && !mentions(test) && isSmallConstant(program, test.Y) {
+			if test, ok := n.Cond.(*ast.BinaryExpr); ok && test.Op == token.EQL && countsTicks.MatchString(types.ExprString(test.X)) && !names(test) && isSmallConstant(program, test.Y) {
 				body = n.Body
 			}
 		}

@@ -1,6 +1,7 @@
 package desync
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/ast"
@@ -8,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/reprise/reprise/internal/finding"
-	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/travel"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -25,47 +25,72 @@ func init() {
 	})
 }
 
-func blameScheduled(ctx context.Context, s *search, c *cause, f *finding.Finding) error {
+func blameScheduled(ctx context.Context, s *search, c *cause, f *finding.Finding) (err error) {
 	if len(c.spots) == 0 {
 		return nil
 	}
-	f.Details = append(f.Details, "the goroutines start at "+spotName(c.spots[0]))
-	// What a goroutine wrote between two Updates differs before Update makes use of it.
-	early := c.learnt.inOrder()
-	if len(early) > 0 {
-		tick := c.learnt.since[early[0]]
-		paths, err := s.pathsOfSlot(ctx, c, early[0], tick)
+	var write *travel.Write
+	if f.Path != "" {
+		if write, err = s.differingWrite(ctx, c, c.tick, []string{f.Path}, false); err != nil {
+			return err
+		}
+	}
+	started := "the goroutines start at " + spotName(c.spots[0])
+	if slot, ok := s.earlySlot(c, write); ok {
+		tick := c.learnt.since[slot]
+		paths, err := s.pathsOfSlot(ctx, c, slot, tick)
 		if err != nil {
 			return err
 		}
-		if found, err := s.placeAtDifferingWrite(ctx, c, tick, paths, true, f); found || err != nil {
+		early, err := s.differingWrite(ctx, c, tick, paths, true)
+		if err != nil {
 			return err
 		}
-	} else if f.Path != "" {
-		if found, err := s.placeAtDifferingWrite(ctx, c, c.tick, []string{f.Path}, false, f); found || err != nil {
-			return err
+		// A write during start-up cannot be watched, so it is looked for in the source.
+		if write = cmp.Or(early, write); early == nil {
+			if at, ok := s.assignmentTo(c.spots[0], slot); ok {
+				f.File, f.Line, f.Details = at.File, at.Line, append(f.Details, started)
+				return nil
+			}
 		}
 	}
-	// A write during start-up cannot be watched, and a crash leaves no value to watch.
-	if program, err := s.program(); err == nil && len(early) > 0 {
-		if at := assignmentTo(program, c.spots[0], early[0]); at.IsValid() {
-			spot := spotAt(program, at)
-			f.File, f.Line = spot.File, spot.Line
-			return nil
-		}
+	if write == nil {
+		f.Message = "the simulation depends on the order in which the goroutines that start here run"
+		return nil
 	}
-	f.Message = "the simulation depends on the order in which the goroutines that start here run"
-	f.Details = f.Details[:len(f.Details)-1]
+	placeAt(f, *write)
+	f.Details = append(f.Details, fmt.Sprintf("it writes %s in tick %d; %s", write.Path, write.Tick, started))
 	return nil
 }
 
-// placeAtDifferingWrite finds the first write of a tick that is not the same in both runs.
-func (s *search) placeAtDifferingWrite(ctx context.Context, c *cause, tick wire.Tick, paths []string, byGoroutine bool, f *finding.Finding) (bool, error) {
+// earlySlot returns what a goroutine wrote outside Update, if that is how the difference
+// came into the write used, which may be nil. A goroutine that is late is late with all
+// its writes, so there only one that the using code names is to blame.
+func (s *search) earlySlot(c *cause, used *travel.Write) (wire.StateSlot, bool) {
+	early := c.learnt.inOrder()
+	if len(early) == 0 || used != nil && used.Goroutine != 0 {
+		return "", false
+	}
+	if program, err := s.program(); err == nil && used != nil {
+		for _, frame := range used.Stack {
+			decl := functionAround(program, wire.Spot{File: frame.File, Line: frame.Line})
+			if i := slices.IndexFunc(early, func(slot wire.StateSlot) bool {
+				return decl != nil && mentions(program, decl, variableOf(program, slot))
+			}); i >= 0 {
+				return early[i], true
+			}
+		}
+	}
+	return early[0], c.way.Way != wire.Late
+}
+
+// differingWrite returns the first write of a tick that is not the same in both runs, or nil.
+func (s *search) differingWrite(ctx context.Context, c *cause, tick wire.Tick, paths []string, byGoroutine bool) (*travel.Write, error) {
 	var sides [2][]travel.Write
 	for i, t := range []trial{s.controlFor(c.varied.Experiment, tick), c.varied} {
 		writes, err := s.writes(ctx, t, tick, paths)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
 		sides[i] = slices.DeleteFunc(writes, func(w travel.Write) bool { return byGoroutine && w.Goroutine == 0 })
 	}
@@ -73,17 +98,13 @@ func (s *search) placeAtDifferingWrite(ctx context.Context, c *cause, tick wire.
 	for len(a) > 0 && len(b) > 0 && a[0].File == b[0].File && a[0].Line == b[0].Line && a[0].Path == b[0].Path && sameValue(a[0], b[0]) {
 		a, b = a[1:], b[1:]
 	}
-	rest := slices.Concat(b, a)
-	if len(rest) == 0 {
-		return false, nil
+	switch {
+	case len(a) > 0 && (len(b) == 0 || a[0].Goroutine != 0 && b[0].Goroutine == 0):
+		return &a[0], nil
+	case len(b) > 0:
+		return &b[0], nil
 	}
-	w := rest[0]
-	if len(a) > 0 && w.Goroutine == 0 && a[0].Goroutine != 0 {
-		w = a[0]
-	}
-	placeAt(f, w)
-	f.Details = append(f.Details, fmt.Sprintf("it writes %s in tick %d", w.Path, w.Tick))
-	return true, nil
+	return nil, nil
 }
 
 func sameValue(a, b travel.Write) bool {
@@ -95,12 +116,13 @@ func sameValue(a, b travel.Write) bool {
 
 // assignmentTo returns the first statement after a go statement, in its function or in
 // one that it calls, that assigns to the field or variable of a slot.
-func assignmentTo(program *instrument.Program, start wire.Spot, slot wire.StateSlot) (at token.Pos) {
-	owner, _ := splitSlot(slot)
-	target := variableNamed(program, owner)
-	if chain := fieldsOf(program, slot); len(chain) > 0 {
-		target = chain[len(chain)-1]
+func (s *session) assignmentTo(start wire.Spot, slot wire.StateSlot) (wire.Spot, bool) {
+	program, err := s.program()
+	if err != nil {
+		return wire.Spot{}, false
 	}
+	var at token.Pos
+	target := variableOf(program, slot)
 	seen := map[ast.Node]bool{}
 	var visit func(ast.Node) bool
 	visit = func(node ast.Node) bool {
@@ -113,10 +135,8 @@ func assignmentTo(program *instrument.Program, start wire.Spot, slot wire.StateS
 				}
 			}
 		case *ast.AssignStmt:
-			for part := range ast.Preorder(n.Lhs[0]) {
-				if name, ok := part.(*ast.Ident); ok && target != nil && program.Info.Uses[name] == target && !at.IsValid() {
-					at = n.Pos()
-				}
+			if !at.IsValid() && mentions(program, n.Lhs[0], target) {
+				at = n.Pos()
 			}
 		}
 		return !at.IsValid()
@@ -126,5 +146,5 @@ func assignmentTo(program *instrument.Program, start wire.Spot, slot wire.StateS
 			ast.Inspect(node, visit)
 		}
 	}
-	return at
+	return spotAt(program, at), at.IsValid()
 }

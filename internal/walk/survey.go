@@ -531,11 +531,12 @@ func (s *Surveyor) reach(o object, c cursor) {
 
 func (s *Surveyor) visitEntries(p *Plan, m unsafe.Pointer, c cursor) (looks uint64) {
 	c.copied, c.inMap, c.inList = true, hole{p, m}, true
+	hasPointers := HasPointers(p.Type.Key())
 	p.Entries(m, func(key, elem unsafe.Pointer) {
 		inner := c
 		s.result.Size += 8 // what copying and ordering cost
-		if p.key.flat {
-			inner.step(s.w.Looks(p.key, key))
+		if !hasPointers {
+			inner.step(s.w.byLooks.Hasher(p.key.Type)(key))
 		} else {
 			inner.step(0)
 			inner.place += s.w.byLooks.Hasher(p.key.Type)(key)
@@ -544,7 +545,7 @@ func (s *Surveyor) visitEntries(p *Plan, m unsafe.Pointer, c cursor) (looks uint
 			inner.path += keyStep(p.key, key)
 		}
 		entry := s.visit(p.elem, elem, inner)
-		if !p.key.flat { // it may be the only way to an object
+		if hasPointers { // it may be the only way to an object
 			inner.step(entry)
 			entry = Mix(entry, s.visit(p.key, key, inner))
 		} else if entry = Mix(entry, inner.position); s.listing && p.elem.Shape == Skipped {

@@ -8,6 +8,7 @@ func init() {
 	scenes["workers"] = func() scene { return new(workers) }
 	scenes["pool-of-workers"] = newJobs
 	scenes["unawaited"] = func() scene { return &planner{done: make(chan int, 1)} }
+	scenes["unguarded"] = func() scene { return new(scout) }
 	scenes["loaders"] = newLoaders
 }
 
@@ -74,16 +75,39 @@ func (j *jobs) update(tick int) {
 type planner struct {
 	done    chan int
 	Arrived int
+	plans   int
+}
+
+func (p *planner) plan() {
+	p.plans++
+	p.done <- 1
 }
 
 func (p *planner) update(tick int) {
 	switch {
 	case tick == 40:
-		go func() { p.done <- 1 }()
+		go p.plan()
 	case mended && tick == 45:
 		p.Arrived = tick * <-p.done
 	case !mended && len(p.done) > 0:
 		p.Arrived = tick * <-p.done // blame unawaited goroutine-order
+	}
+}
+
+// scout uses a field that a goroutine fills some time.
+type scout struct {
+	back     sync.WaitGroup
+	Found, X int
+}
+
+func (s *scout) update(tick int) {
+	if mended {
+		s.back.Wait()
+	}
+	if s.X += s.Found; tick == 40 {
+		s.back.Go(func() {
+			s.Found = 3 // blame unguarded goroutine-order
+		})
 	}
 }
 
