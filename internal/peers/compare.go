@@ -124,7 +124,7 @@ func (c *comparison) replay(ctx context.Context) error {
 		if err := group.Wait(); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(c.peers, func(p *peer) bool { return p.history.last != nil }) {
+		if named = named || c.peers[0].history.marksRoots; slices.ContainsFunc(c.peers, func(p *peer) bool { return p.history.last != nil }) {
 			break
 		}
 	}
@@ -183,7 +183,9 @@ func (c *comparison) compareMatch(peers [2]*peer, matches [2]*match) (equal int,
 		}
 		p := &parting{peers, matches, [2]*simulation{x, y}}
 		if matches[0].isPredicted(x.Frame, c.margin) || matches[1].isPredicted(x.Frame, c.margin) {
-			c.predicted = cmp.Or(c.predicted, p)
+			if matches[0].final == nil || matches[1].final == nil { // or they are known to be guesses
+				c.predicted = cmp.Or(c.predicted, p)
+			}
 			return true
 		}
 		if differs = true; c.first == nil || p.before(c.first) {
@@ -242,7 +244,7 @@ func (c *comparison) addNotes() {
 		})
 	}
 	for _, p := range c.peers {
-		if len(p.matches) != len(c.peers[0].matches) {
+		if countMatches(p.matches) != countMatches(c.peers[0].matches) {
 			c.Note("the tapes hold different numbers of matches: " + c.spans())
 			break
 		}

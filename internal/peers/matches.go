@@ -114,6 +114,11 @@ func beginsMatch(events []event, last wire.SimFrame) bool {
 	return true
 }
 
+// countMatches counts the parts of one that was rejoined as one.
+func countMatches(all []*match) int {
+	return len(slices.CompactFunc(slices.Clone(all), func(a, b *match) bool { return a.id != nil && b.id != nil && *a.id == *b.id }))
+}
+
 // common calls visit with each frame that both have a hash of, until it returns false.
 func common(a, b *match, visit func(x, y *simulation) bool) {
 	for x, y := a.frames, b.frames; len(x) > 0 && len(y) > 0; {

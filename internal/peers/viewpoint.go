@@ -70,8 +70,8 @@ func (h *Held) VaryViewpoints(ctx context.Context, viewpoints []*Viewpoint, read
 	return nil
 }
 
-func (s *viewSearch) vary(ctx context.Context, reads []wire.ViewRead, frames int) (*trial, error) {
-	return s.try(ctx, wire.Hold{Frames: s.heldTo(s.control[:frames]), Reads: reads, Value: s.value})
+func (s *viewSearch) vary(ctx context.Context, reads []wire.ViewRead) (*trial, error) {
+	return s.try(ctx, wire.Hold{Frames: s.heldTo(s.control), Reads: reads, Value: s.value})
 }
 
 // run varies all reads, since only together are they another peer's view. It takes
@@ -84,12 +84,19 @@ func (s *viewSearch) run(ctx context.Context) error {
 		}
 	}
 	for causes := 0; causes < mostViewpointCauses; {
-		all, err := s.vary(ctx, left, len(s.control))
+		all, err := s.vary(ctx, left)
 		if err != nil || !all.differs && all.strayed == "" {
 			return err
 		}
 		suspects := slices.DeleteFunc(slices.Clone(left), func(r wire.ViewRead) bool { return !slices.Contains(s.Held.reads, r) })
-		least, t, err := s.least(ctx, nil, suspects, all)
+		var least []wire.ViewRead
+		var t *trial
+		if all.differs {
+			least, t, err = s.alone(ctx, suspects, all)
+		}
+		if least == nil && err == nil {
+			least, t, err = s.least(ctx, nil, suspects, all)
+		}
 		if err != nil {
 			return err
 		}
@@ -112,6 +119,29 @@ func (s *viewSearch) run(ctx context.Context) error {
 	return nil
 }
 
+// alone returns a read that makes a frame differ by itself, or nil. whole varied all
+// the suspects. One that makes the game stray can hide it, so such runs are split too.
+func (s *viewSearch) alone(ctx context.Context, suspects []wire.ViewRead, whole *trial) ([]wire.ViewRead, *trial, error) {
+	if len(suspects) <= 1 {
+		if whole.differs {
+			return suspects, whole, nil
+		}
+		return nil, nil, nil
+	}
+	for half := range slices.Chunk(suspects, (len(suspects)+1)/2) {
+		t, err := s.vary(ctx, half)
+		if err != nil {
+			return nil, nil, err
+		}
+		if t.differs || t.strayed != "" {
+			if found, t, err := s.alone(ctx, half, t); found != nil || err != nil {
+				return found, t, err
+			}
+		}
+	}
+	return nil, nil, nil
+}
+
 // least returns as few of suspects as, together with fixed, make a run end as did
 // whole, which varied them all; and a trial of those.
 func (s *viewSearch) least(ctx context.Context, fixed, suspects []wire.ViewRead, whole *trial) ([]wire.ViewRead, *trial, error) {
@@ -120,7 +150,7 @@ func (s *viewSearch) least(ctx context.Context, fixed, suspects []wire.ViewRead,
 	}
 	halves := [2][]wire.ViewRead{suspects[:len(suspects)/2], suspects[len(suspects)/2:]}
 	for _, half := range halves {
-		t, err := s.vary(ctx, slices.Concat(fixed, half), len(s.control))
+		t, err := s.vary(ctx, slices.Concat(fixed, half))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -159,6 +189,7 @@ func (s *viewSearch) blame(ctx context.Context, least []wire.ViewRead, t *trial)
 			f.Details = append(f.Details, fmt.Sprintf("only together with %s:%d", other.File, other.Line))
 		}
 	}
+	f.Details = slices.Compact(f.Details)
 	s.report.Add(f)
 	return err
 }

@@ -79,6 +79,8 @@ func TestCheckNamesEachFaultOfDuel(t *testing.T) {
 		return run(t, duel, status, slices.Concat([]string{"check", ".", "--ticks", "600", "--require", "viewpoint,rollback", "--vary", kinds, "--", "-fast", "-fault", fault})...)
 	}
 	check(0, "map-order,leftover-state", "")
-	check(1, "viewpoint", "viewpoint").only(t, duel, finding.Viewpoint, "arena.go", "s.Owner != localPlayer")
+	if f := check(1, "viewpoint", "viewpoint").only(t, duel, finding.Viewpoint, "arena.go", "s.Owner != localPlayer"); len(f.Details) != 1 {
+		t.Errorf("other reads are blamed too: %q", f.Details)
+	}
 	wantDetail(t, check(1, "rollback", "clone").only(t, duel, finding.UnsavedState, "arena.go", "Heavy              bool"), "mark.Rollback")
 }
