@@ -40,7 +40,7 @@ func (*knowledge) AFact() {}
 
 func analyze(pass *analysis.Pass) (any, error) {
 	isStandard := pass.Module == nil || pass.Module.Path == "" || pass.Module.Path == "std"
-	if isStandard && pass.Pkg.Path() != "command-line-arguments" || isLibrary(pass.Pkg.Path()) {
+	if isStandard && pass.Pkg.Path() != "command-line-arguments" || isLibrary(pass.Pkg.Path()) && pass.Pkg.Name() != "main" {
 		return nil, nil
 	}
 	known, scanned := new(knowledge), map[string]bool{pass.Pkg.Path(): true}

@@ -20,13 +20,15 @@ func isEngine(path string) bool {
 	return hasAnyPrefix(path, enginePath, "github.com/ebitengine/", "github.com/go-text/", "golang.org/x/image")
 }
 
+// isOutputPackage also holds for a game's own package of logging.
 func isOutputPackage(path string) bool {
-	return isEngine(path) || path == "log" || hasAnyPrefix(path, "log/", "runtime/", "expvar", "go.uber.org/zap", "github.com/rs/zerolog", "github.com/sirupsen/logrus")
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	return isEngine(path) || slices.Contains([]string{"log", "logger", "logging"}, name) || hasAnyPrefix(path, "log/", "runtime/", "expvar", "go.uber.org/zap", "github.com/rs/zerolog", "github.com/sirupsen/logrus")
 }
 
 // isLibrary reports whether a package outside the standard library is left unscanned.
 func isLibrary(path string) bool {
-	return isOutputPackage(path) && strings.Contains(path, ".") || hasAnyPrefix(path, "golang.org/x/", "github.com/reprise/reprise/mark")
+	return isOutputPackage(path) || hasAnyPrefix(path, "golang.org/x/", "github.com/reprise/reprise/mark")
 }
 
 // libraryName is like "time.Now" or "sync.Pool.Get".

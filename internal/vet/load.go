@@ -39,7 +39,7 @@ func Check(ctx context.Context, dir, tags string, patterns ...string) (*Result, 
 	// Only the declarations of the other packages are needed, which is most of the time saved.
 	scanned, scannedDirs := map[string]bool{}, map[string]bool{}
 	packages.Visit(listed, func(p *packages.Package) bool {
-		scanned[p.PkgPath] = slices.Contains(listed, p) || p.Module != nil && !isLibrary(p.PkgPath)
+		scanned[p.PkgPath] = (slices.Contains(listed, p) || p.Module != nil) && (!isLibrary(p.PkgPath) || p.Name == "main")
 		scannedDirs[p.Dir] = scanned[p.PkgPath]
 		return scanned[p.PkgPath]
 	}, nil)

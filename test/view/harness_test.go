@@ -145,7 +145,7 @@ func (p tab) until(expression string) string {
 		if value := p.eval("String((" + expression + ") || '')"); value != "" {
 			return value
 		}
-		if problem := p.eval(`[...document.querySelectorAll(".problem")].find(e => e.checkVisibility() && !e.closest("[aria-busy], #shader-problem, #found"))?.innerText ?? ""`); problem != "" {
+		if problem := p.eval(`[...document.querySelectorAll(".problem")].find(e => e.checkVisibility() && !e.closest("[aria-busy], #shader-problem, #found"))?.innerText ?? ""`); problem != "" && p.eval("String(("+expression+") || '')") == "" {
 			break
 		}
 	}

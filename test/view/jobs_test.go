@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -49,7 +50,41 @@ func TestFromACrashToTheGuiltyWrite(t *testing.T) {
 	}, tapeOf(t, "spill"))
 }
 
+// playSkirmish records both ends of a match over loopback, in which the peers see different enemies.
+func playSkirmish(t *testing.T, root gametest.Shell) (host, guest string) {
+	host, guest = filepath.Join(t.TempDir(), "host.tape"), filepath.Join(t.TempDir(), "guest.tape")
+	record := func(tape string, more ...string) []string {
+		match := []string{"-seed", "7", "-bots", "-frames", "700", "-guests", "1", "-fault", "viewpoint"}
+		return slices.Concat([]string{"record", "--headless", "-o", tape, "./examples/skirmish", "--"}, match, more)
+	}
+	cmd := root.Command(t, gametest.Binary(t), record(host, "-host", "127.0.0.1:0")...)
+	stdout, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	var address string
+	_, err = fmt.Fscanf(stdout, "listening on %s", &address)
+	must(t, err)
+	root.Run(t, record(guest, "-join", address)...).Want(t, 0)
+	must(t, cmd.Wait())
+	return host, guest
+}
+
 func TestFromTwoPeersTapesToTheLine(t *testing.T) {
+	root := gametest.Shell{Dir: gametest.Root()}
+	host, guest := playSkirmish(t, root)
+	view(t, root, func(p tab) {
+		p.see("#verdict .message", "first differ at frame")
+		p.see("#verdict .line.here", "u.Target = enemy.ID")
+		p.see(`body:has(#frame-a:not([data-tick=""]) img[src]) #frame-b:not([data-tick=""]) img[src]`, "")
+		p.see(".differences tr", "World.Units[")
+		p.photograph("peers")
+		p.click(".differences .ask", "")
+		p.see("#writer h3", "].Target")
+		p.see("#writer .code", "sim.go")
+	}, host, guest)
+}
+
+func TestTwoRunsOfOneGame(t *testing.T) {
 	view(t, tavern, func(p tab) {
 		p.see(`body:has(#frame-a[data-tick="90"]) #frame-b[data-tick="90"]`, "")
 		p.see(".differences tr", "Patrons[2].Coins")

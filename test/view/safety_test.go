@@ -1,10 +1,12 @@
 package view_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -64,6 +66,22 @@ func TestSourceComesOnlyFromTheGameAndWhatItUses(t *testing.T) {
 			t.Errorf("%s: served is %v, want %v: %s", file, got, want, body)
 		}
 	}
+}
+
+func TestLongWorkCanBeCancelledAndTriedAgain(t *testing.T) {
+	// The game's go command waits until the test lets it go on.
+	bin := gametest.Shell{Dir: t.TempDir()}
+	goCommand, err := exec.LookPath("go")
+	must(t, err)
+	bin.Write(t, "go", fmt.Sprintf("#!/bin/sh\nuntil [ -e %q ]; do sleep 0.1; done\nexec %q \"$@\"\n", bin.Dir+"/open", goCommand))
+	must(t, os.Chmod(bin.Dir+"/go", 0o755))
+	view(t, tavern.With("PATH="+bin.Dir+":"+os.Getenv("PATH")), func(p tab) {
+		p.click("#jobs button[aria-label^='Cancel comparing']", "")
+		p.until(`document.querySelector("#verdict .problem")?.innerText.includes("cancelled: comparing the runs")`)
+		bin.Write(t, "open", "")
+		p.click("#verdict button", "Try again")
+		p.see("#verdict .message", "first differ at tick 90")
+	}, tapeOf(t, "host"), tapeOf(t, "guest"))
 }
 
 func export(t *testing.T, in gametest.Shell, files ...string) tab {

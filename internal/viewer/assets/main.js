@@ -96,6 +96,7 @@ const actions = {
     document.documentElement.dataset.theme = sessionStorage.theme = dark ? "light" : "dark";
   },
   async retry() {
+    for (const problem of document.querySelectorAll("main .problem, footer .problem")) problem.remove();
     await ask("retry").catch(lost);
     forget();
     runs.forget();

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"sort"
+
+	"game/log"
 )
 
 func (u *Unit) heal()      { u.HP = min(u.HP+1, 100) }
@@ -121,7 +123,7 @@ func (w *World) harmlessMaps() {
 		if u.HP <= 0 {
 			delete(w.Units, id)
 		}
-		fmt.Println(id)
+		log.Remember(u.Name)
 	}
 	var weakest *Unit
 	for _, u := range w.Units {
