@@ -199,7 +199,8 @@ func (h *hunter) search(ctx context.Context) error {
 	searching, stop := context.WithCancel(ctx)
 	defer stop()
 	if h.For > 0 {
-		defer time.AfterFunc(h.For-time.Since(h.began), stop).Stop()
+		timer := time.AfterFunc(h.For-time.Since(h.began), stop)
+		defer timer.Stop()
 	}
 	var hunters, reporter errgroup.Group
 	for i := range h.Parallel {

@@ -171,8 +171,8 @@ func (s *search) try(ctx context.Context, c candidate) bool {
 
 // sweep tries the nth change to the best, for each n below count. After one that
 // is taken it tries the same n again, since what was next has moved up.
-func (s *search) sweep(ctx context.Context, count func() int, change func(n int) (candidate, bool)) (helped bool) {
-	for from := 0; ; helped = true {
+func (s *search) sweep(ctx context.Context, count func() int, change func(n int) (candidate, bool)) {
+	for from := 0; from >= 0; {
 		from = s.take(ctx, func(yield func(int, candidate) bool) {
 			for n, end := from, count(); n < end; n++ {
 				if c, ok := change(n); ok && !yield(n, c) {
@@ -180,8 +180,5 @@ func (s *search) sweep(ctx context.Context, count func() int, change func(n int)
 				}
 			}
 		})
-		if from < 0 {
-			return helped
-		}
 	}
 }

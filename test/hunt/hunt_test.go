@@ -103,7 +103,7 @@ func TestHuntStartsFromTapes(t *testing.T) {
 	}
 	record(t, sh, vault, "nearly.tape", script, 0, "twelve")
 	sh.Write(t, "broken.tape", "no tape")
-	// From nothing, twelve presses take more runs than this.
+	// The bug is on only by the tape's arguments, and is one press from its end.
 	got := hunt(t, sh, 1, "--from", "nearly.tape", "broken.tape", "--max-runs", "600", "--max-findings", "1")
 	if got.Findings[0].Message != "panic: twelve presses" || !strings.Contains(got.Notes[0].Message, "broken.tape is not a tape") {
 		t.Errorf("got %+v", got)
