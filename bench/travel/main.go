@@ -21,10 +21,11 @@ import (
 
 func main() {
 	minutes := flag.Int("minutes", 10, "the length of the tape")
+	rows := flag.Int("rows", 100, "stop after this many commands")
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "travel")
 	if err == nil {
-		err = measure(filepath.Join(dir, "swarm.tape"), *minutes*60*60)
+		err = measure(filepath.Join(dir, "swarm.tape"), *minutes*60*60, *rows)
 		os.RemoveAll(dir)
 	}
 	if err != nil {
@@ -32,10 +33,10 @@ func main() {
 	}
 }
 
-func measure(tape string, ticks int) error {
+func measure(tape string, ticks, rows int) error {
 	late := strconv.Itoa(ticks*5/6 + 500)
 	fmt.Printf("%-56s %8s %8s %8s\n", "", "CPU", "wall", "memory")
-	for _, args := range [][]string{
+	for row, args := range [][]string{
 		{"record", "--headless", "--ticks", strconv.Itoa(ticks), "-o", tape, "./bench/travel/testdata/swarm"},
 		{"replay", tape},
 		{"state", tape, "--at", "1", "Tick"}, // makes the index
@@ -56,6 +57,9 @@ func measure(tape string, ticks int) error {
 		{"why", tape, "Player.HP", "--at", late},
 		{"debug", tape, "--at", late},
 	} {
+		if row == rows {
+			break
+		}
 		cmd, began := exec.Command("reprise", args...), time.Now()
 		var said strings.Builder
 		cmd.Stderr = &said

@@ -26,10 +26,13 @@ func (w *Write) Changes() (lines []string) {
 			lines = append(lines, fmt.Sprintf("%s: %s → %s", Below(w.Path, d.Steps), d.A, d.B))
 		}
 	}
-	if len(lines) == 0 {
-		return []string{fmt.Sprintf("%s: %s → %s", w.Path, w.Old, w.New)}
+	switch {
+	case len(lines) > 0:
+		return lines
+	case w.Old != nil && w.New != nil && w.Old.Kind != timeline.Nil && w.New.Kind != timeline.Nil && w.Old.Type != w.New.Type:
+		return []string{fmt.Sprintf("%s: %s %s → %s %s", w.Path, w.Old.Type, w.Old, w.New.Type, w.New)}
 	}
-	return lines
+	return []string{fmt.Sprintf("%s: %s → %s", w.Path, w.Old, w.New)}
 }
 
 // Below returns the path that some steps lead to from another.

@@ -39,7 +39,7 @@ type Write struct {
 	Simulated wire.Serial `json:"-"`
 
 	betweenTicks bool
-	repointed    bool // the value is a pointer
+	repointed    bool // the value is a pointer or an interface
 }
 
 var phaseNames = [...]string{wire.InUpdate: "Update", wire.InDraw: "Draw", wire.InLayout: "Layout", wire.InFinal: "DrawFinalScreen"}
@@ -180,7 +180,8 @@ func (l *writeLog) writes() (writes []Write) {
 			w := Write{Path: l.paths[i].String(), Tick: timeline.Tick(c.Tick), During: phaseNames[c.Phase], Goroutine: c.Task, Old: old, Moved: c.Moved, Simulated: c.Simulated, betweenTicks: c.Between}
 			if c.Value != nil {
 				w.New = l.schema.Keyframe(c.Value).Value()
-				w.repointed = l.schema.Types[c.Value.Roots[0].Type].Form == wire.FormPointer
+				form := l.schema.Types[c.Value.Roots[0].Type].Form
+				w.repointed = form == wire.FormPointer || form == wire.FormInterface
 			}
 			if old = w.New; j > 0 {
 				w.Moved = w.Moved && w.Old != nil && w.New != nil

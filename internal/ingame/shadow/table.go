@@ -54,7 +54,9 @@ func (s *Shadow) table(p *walk.Plan) *table {
 		s.unlinked = s.unlinked[:last]
 		if elem := s.elemPlan(next); elem != nil {
 			next.elem = s.layOut(elem)
-			next.Elem = next.elem.ID
+			if next.Elem = next.elem.ID; next.Form == wire.FormSet {
+				s.layOut(elem.Elem()).Name = "entry"
+			}
 		}
 		s.delta.Types = append(s.delta.Types, next.StateType)
 	}
