@@ -41,6 +41,9 @@ type Area struct {
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 var colours = []string{"0072b2", "d55e00", "56b4e9", "e69f00", "009e73", "cc79a7"}
 
+// extreme bounds the values drawn, so that the axis can be worked out in float64.
+const extreme = 1e300
+
 // WriteSVG draws the chart.
 func (c Chart) WriteSVG(w io.Writer) (Area, error) {
 	c.To = max(c.To, c.From+1)
@@ -57,6 +60,7 @@ func (c Chart) WriteSVG(w io.Writer) (Area, error) {
 			Style: c.style("line"+strconv.Itoa(i%len(colours)), chartdraw.Style{StrokeColor: drawing.ColorFromHex(colours[i%len(colours)]), StrokeWidth: 1.2}),
 		}
 		for _, p := range c.thin(line.Points) {
+			p.Value = min(max(p.Value, -extreme), extreme)
 			series.XValues, series.YValues = append(series.XValues, p.Tick), append(series.YValues, p.Value)
 			low, high = min(low, p.Value), max(high, p.Value)
 		}
@@ -67,7 +71,7 @@ func (c Chart) WriteSVG(w io.Writer) (Area, error) {
 	}
 	grid := c.style("grid", chartdraw.Style{StrokeColor: drawing.ColorFromHex("e4e4e4"), StrokeWidth: 1})
 	chart.XAxis = chartdraw.XAxis{Style: c.style("axis", chartdraw.Style{}), Ticks: tickMarks(c.From, c.To, c.Width/110)}
-	chart.YAxis = chartdraw.YAxis{Style: c.style("axis", chartdraw.Style{}), Ticks: valueMarks(low, high, c.Height/45), GridMajorStyle: grid, GridMinorStyle: grid}
+	chart.YAxis = chartdraw.YAxis{Style: c.style("axis", chartdraw.Style{}), Ticks: valueMarks(low, high, c.Height/36), GridMajorStyle: grid, GridMinorStyle: grid}
 	chart.YAxisSecondary.Style.Hidden = true
 	if c.Themed {
 		chart.XAxis.Style.Hidden, chart.Background.Padding = true, chartdraw.Box{Top: 8, Bottom: 6, IsSet: true}
@@ -133,11 +137,11 @@ func tickMarks(from, to float64, most int) []chartdraw.Tick {
 
 func valueMarks(low, high float64, most int) (marks []chartdraw.Tick) {
 	// Values that barely differ would give marks that float64 cannot tell apart.
-	spread := max(high/2-low/2, math.Abs(high)*1e-9)
+	spread := max((high-low)/2, math.Abs(high)*1e-9, 1/extreme)
 	if high == low {
 		spread = max(math.Abs(high)/100, 0.5)
 	}
-	step := RoundUp(spread / float64(max(most, 2)) * 2)
+	step := RoundUp(spread / float64(max(most, 1)) * 2)
 	first := math.Floor(low / step)
 	for i := first; i <= max(math.Ceil(high/step), first+1); i++ {
 		marks = append(marks, chartdraw.Tick{Value: i * step, Label: strconv.FormatFloat(i*step+0, 'g', 10, 64)})

@@ -59,7 +59,7 @@ func Write(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.Re
 		return nil, nil, errors.New("no tick was completed, so there is nothing to profile; replay without --profile to see why")
 	}
 	if !o.Window {
-		if err := times.retime(ctx, game, t, o); err != nil {
+		if err := times.Retime(ctx, game, t, o); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -86,9 +86,9 @@ func Write(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.Re
 	return outcome, summary, nil
 }
 
-// retime replays once more, and keeps the lesser time of each callback. What the
+// Retime replays once more, and keeps the lesser time of each callback. What the
 // game does is the same both times; what else the machine does is not.
-func (times Times) retime(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.ReplayOptions) error {
+func (times Times) Retime(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.ReplayOptions) error {
 	var again Times
 	o.Stdout, o.Stderr, o.Speed, o.Receive = nil, nil, 0, again.Take
 	o.Configure = func(c *wire.Config) { c.Replay.Timing = new(wire.TimingConfig) }

@@ -23,7 +23,7 @@ const (
 	longestLogLine = 500
 )
 
-// survey is what one plain replay tells: times, output, and whether it repeats.
+// survey is what a plain replay tells: times, output, and whether it repeats.
 type survey struct {
 	Times profile.Times
 	Log   []logLine
@@ -60,6 +60,9 @@ func (r *run) makeSurvey(ctx context.Context, report progress) (*survey, error) 
 		},
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := s.Times.Retime(ctx, game, r.tape, runner.ReplayOptions{NoVerify: true}); err != nil {
 		return nil, err
 	}
 	s.Log = append(stdout.end(), stderr.end()...)
