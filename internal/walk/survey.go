@@ -42,6 +42,7 @@ type Surveyor struct {
 	// has the same place in two runs, even if such a pointer differs.
 	queue, lone, later, laterLone []surveyed
 	looks                         []uint64 // by number: the hash of an object, following no pointer
+	bareLooks                     []uint64
 	links                         []surveyLink
 }
 
@@ -89,7 +90,8 @@ type cursor struct {
 	place    uint64
 	path     string // only when listing
 	tracked  bool
-	inList   bool
+	inList   bool // it is an element of a list or map
+	inListed bool // it is a field of one, or of one's part
 	copied   bool // it has no address of its own
 	inMap    hole // the map of whose entry it is a copy
 }
@@ -104,6 +106,7 @@ type surveyLink struct {
 	slot     *slot
 	from, to uint32
 	position uint64
+	isPart   bool // of something that is listed, which is told from its like by its parts
 }
 
 // NewSurveyor returns a Surveyor of what w walks.
@@ -126,6 +129,7 @@ func (s *Surveyor) Survey(listing bool) Survey {
 		s.again = false
 		s.walk()
 	}
+	s.addParts()
 	for _, l := range s.links {
 		l.slot.Arrangement += Mix(Mix(s.looks[l.from], l.position), s.looks[l.to])
 	}
@@ -136,6 +140,18 @@ func (s *Surveyor) Survey(listing bool) Survey {
 	}
 	s.result.Hash |= 1
 	return s.result
+}
+
+// addParts adds to the looks of objects those of their parts, and of the parts of those.
+func (s *Surveyor) addParts() {
+	for range 2 {
+		s.bareLooks = append(s.bareLooks[:0], s.looks...)
+		for _, l := range s.links {
+			if l.isPart {
+				s.looks[l.from] += Mix(l.position, s.bareLooks[l.to])
+			}
+		}
+	}
 }
 
 // Slots returns the sums of the last Survey.
@@ -383,7 +399,7 @@ func (s *Surveyor) visitStruct(p *Plan, at unsafe.Pointer, c cursor) uint64 {
 		return s.visitFields(p, t, at, c)
 	}
 	n, fresh := s.number(object{p, at, 0})
-	s.links = append(s.links, surveyLink{c.slot, c.owner, n, c.position})
+	s.links = append(s.links, surveyLink{c.slot, c.owner, n, c.position, c.inListed || c.inList})
 	if fresh {
 		c.owner, c.position = n, 0
 		looks := s.visitFields(p, t, at, c)
@@ -400,7 +416,7 @@ func (s *Surveyor) noteListed(t *surveyedType, c *cursor) {
 
 func (s *Surveyor) visitFields(p *Plan, t *surveyedType, at unsafe.Pointer, c cursor) (looks uint64) {
 	parent := c.slot
-	c.inList = false
+	c.inList, c.inListed = false, c.inListed || t.listed
 	if t.root != nil && (parent.holds != p || t.pointedTo) {
 		parent = t.root
 	}
@@ -522,9 +538,10 @@ func (s *Surveyor) follow(o object, c cursor, isLone bool) {
 
 func (s *Surveyor) reach(o object, c cursor) {
 	n, fresh := s.number(o)
-	s.links = append(s.links, surveyLink{c.slot, c.owner, n, c.position})
+	isPart := c.inListed && o.count == 0 && o.plan.Shape == Struct && !s.typeOf(o.plan).listed
+	s.links = append(s.links, surveyLink{c.slot, c.owner, n, c.position, isPart})
 	if fresh {
-		c.owner, c.position = n, 0
+		c.owner, c.position, c.inListed = n, 0, isPart
 		s.queue = append(s.queue, surveyed{o, c})
 	}
 }
