@@ -1,0 +1,21 @@
+# Check with: goreleaser release --snapshot --clean
+version: 2
+project_name: reprise
+
+builds:
+  - main: ./cmd/reprise
+    env: [CGO_ENABLED=0]
+    targets: [linux_amd64_v1, linux_arm64, windows_amd64_v1, darwin_arm64]
+    ldflags: ["-s -w -X github.com/reprise/reprise/internal/runner.version=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [README*, LICENSE*, docs]
+
+checksum:
+  name_template: checksums.txt

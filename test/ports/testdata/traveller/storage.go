@@ -1,0 +1,5 @@
+//go:build !js || !storage
+
+package main
+
+func useStorage() string { return "" }

@@ -1,0 +1,160 @@
+package ports_test
+
+import (
+	"bufio"
+	"debug/pe"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/gametest"
+	"github.com/reprise/reprise/internal/system"
+)
+
+var windows = system.System{OS: "windows", Arch: "amd64"}
+
+// underWine returns what runs a program as a tester would, with no reprise around it.
+func underWine(t testing.TB, program string, env ...string) *exec.Cmd {
+	t.Helper()
+	wine, err := windows.Emulator()
+	must(t, err)
+	cmd, err := wine.Command(t.Context(), system.Program{System: windows, Binary: program})
+	must(t, err)
+	cmd.Env = append(cmd.Env, env...)
+	return cmd
+}
+
+// sitting is one run of a tester's binary.
+type sitting struct {
+	*testing.T
+	desktop gametest.Shell
+	cmd     *exec.Cmd
+	said    *bufio.Scanner
+	tapes   string
+}
+
+func sit(t *testing.T, desktop gametest.Shell, program string) *sitting {
+	s := &sitting{T: t, desktop: desktop, tapes: filepath.Join(t.TempDir(), "my täpes")}
+	s.cmd = underWine(t, program, append(desktop.Env, "REPRISE_DIR=Z:"+s.tapes)...)
+	r, w, err := os.Pipe()
+	must(t, err)
+	defer w.Close()
+	s.cmd.Stdout, s.cmd.Stderr, s.said = w, w, bufio.NewScanner(r)
+	must(t, s.cmd.Start())
+	t.Cleanup(func() { _ = s.cmd.Process.Kill() })
+	s.await("ready")
+	s.do("mousemove --window " + s.window("^traveller$") + " 40 30 click 1")
+	s.await("click")
+	go func() { <-t.Context().Done(); _, _ = io.Copy(io.Discard, r) }()
+	return s
+}
+
+func (s *sitting) await(text string) {
+	s.Helper()
+	var all []string
+	for s.said.Scan() {
+		if all = append(all, s.said.Text()); strings.Contains(s.said.Text(), text) {
+			return
+		}
+	}
+	s.Fatalf("the game never said %q:\n%s", text, strings.Join(all, "\n"))
+}
+
+func (s *sitting) do(command string) string {
+	s.Helper()
+	return strings.TrimSpace(s.desktop.Exec(s, "xdotool", strings.Fields(command)...).Want(s, 0).Stdout)
+}
+
+func (s *sitting) window(name string) string {
+	s.Helper()
+	window := s.do("search --sync --onlyvisible --name " + name)
+	s.do("windowfocus " + window)
+	return window
+}
+
+func (s *sitting) press(key string) {
+	s.Helper()
+	s.do("key " + key)
+	s.await("key " + strings.ToUpper(key))
+}
+
+// tape waits for the binary to end with status, and returns its one tape.
+func (s *sitting) tape(status int, prefix string) string {
+	s.Helper()
+	if _ = s.cmd.Wait(); s.cmd.ProcessState.ExitCode() != status {
+		s.Fatalf("the game ended with %v, want status %d", s.cmd.ProcessState, status)
+	}
+	return onlyTape(s, s.tapes, prefix)
+}
+
+func onlyTape(t testing.TB, dir, prefix string) string {
+	t.Helper()
+	tapes, _ := filepath.Glob(filepath.Join(dir, "*.tape"))
+	if len(tapes) != 1 || !strings.HasPrefix(filepath.Base(tapes[0]), prefix) {
+		t.Fatalf("the tapes are %q, want one whose name begins with %q", tapes, prefix)
+	}
+	return tapes[0]
+}
+
+// wantDeath holds both the report on a tape and its replay on this system to a line of the game.
+func wantDeath(t testing.TB, sh gametest.Shell, tape string, cause finding.Cause, mark string) {
+	t.Helper()
+	place := fmt.Sprintf("main.go:%d", sh.Line(t, "main.go", mark))
+	sh.Run(t, "crash", tape).Want(t, 0, string(cause), place)
+	replay := gametest.JSON[gametest.Report](t, sh.Run(t, "replay", "--json", tape).Want(t, 1, "the same crash as recorded"))
+	if f := replay.Findings[0]; f.Cause != cause || fmt.Sprintf("%s:%d", f.File, f.Line) != place || replay.Checked == 0 || len(replay.Notes) > 0 {
+		t.Errorf("the replay gives %+v, want a %s at %s, after some hashes and with no note", replay, cause, place)
+	}
+}
+
+func TestWindowsBinaryForTesters(t *testing.T) {
+	sh := traveller(t)
+	sh.With(windows.Env()...).Run(t, "build", "--hang-after", "3s", "--strip", "--symbols", "symbols", ".").Want(t, 0, "built game.exe")
+	program, desktop := filepath.Join(sh.Dir, "game.exe"), sh.With(gametest.Display(t))
+
+	t.Run("has no console", func(t *testing.T) {
+		file, err := pe.Open(program)
+		must(t, err)
+		defer file.Close()
+		if got := file.OptionalHeader.(*pe.OptionalHeader64).Subsystem; got != pe.IMAGE_SUBSYSTEM_WINDOWS_GUI {
+			t.Errorf("its subsystem is %d", got)
+		}
+	})
+	t.Run("panic", func(t *testing.T) {
+		s := sit(t, desktop, program)
+		s.press("a")
+		s.press("p")
+		tape := s.tape(2, "crash-")
+		s.window("has.stopped")
+		s.do("key Escape")
+		wantDeath(t, sh, tape, finding.Panic, "// panics")
+		sh.Run(t, "replay", tape).Want(t, 1, savedLine, "click", "key A")
+	})
+	t.Run("hang", func(t *testing.T) {
+		s := sit(t, desktop, program)
+		s.press("h")
+		s.await("not responding")
+		must(t, exec.Command("kill", "-KILL", s.do("getwindowpid "+s.window("^traveller$"))).Run())
+		s.await("Send")
+		wantDeath(t, sh, onlyTape(t, s.tapes, "crash-"), finding.Hang, "// hangs")
+	})
+}
+
+func TestTapeTravelsToWindows(t *testing.T) { travels(t, windows.Env()...) }
+
+func TestReplayGoesToWineWhenTheSystemMatters(t *testing.T) {
+	sh := traveller(t)
+	sh.With(windows.Env()...).Run(t, "record", "--headless", "--ticks", "20", ".", "--", "system").Want(t, 0)
+	sh.Run(t, "replay", "run.tape").Want(t, 0, "parts from it at tick 1", "replayed again under Wine", "all equal", "GOOS=windows")
+
+	withoutWine := t.TempDir()
+	goCommand, err := exec.LookPath("go")
+	must(t, err)
+	must(t, os.Symlink(goCommand, filepath.Join(withoutWine, "go")))
+	sh.With("PATH="+withoutWine, "CGO_ENABLED=0").Run(t, "replay", "run.tape").Want(t, 2, "could not tell", "apt install wine")
+}
