@@ -102,6 +102,8 @@ func (w *watchdog) watchProgress(elapsed time.Duration) {
 	case now.held, before == nil, w.p.output.passing.Load() > 0 && !now.runnable:
 	case now.runnable: // on a busy machine, waiting for a CPU is not the game's fault
 		w.stalled += min(elapsed, now.cpu-before.cpu)
+	case w.p.emulator != nil && callbacks == 1: // a game that is starting waits for Wine's own processes to
+		w.stalled += elapsed / 10
 	default:
 		w.stalled += elapsed
 	}

@@ -23,6 +23,19 @@
     return bytes.length;
   };
 
+  // The engine sets up a canvas before any game begins. On this page all that it asks for is
+  // there and does nothing; what the game itself asks is answered from the tape.
+  const facts = {
+    innerWidth: 1920, innerHeight: 1080, clientWidth: 1920, clientHeight: 1080, width: 1920, height: 1080, devicePixelRatio: 1,
+    fullscreenElement: null, webkitFullscreenElement: null, pointerLockElement: null, matches: false, hasFocus: () => true,
+    [Symbol.toPrimitive]: () => "",
+  };
+  const blank = new Proxy(() => {}, { get: (_, name) => (name in facts ? facts[name] : blank), set: () => true, apply: () => blank });
+  const Document = class { get hidden() { return false; } };
+  for (const [name, value] of Object.entries({ window: blank, document: blank, screen: blank, navigator: { userAgent: "" }, Document })) {
+    Object.defineProperty(globalThis, name, { value });
+  }
+
   const go = new Go();
   const { instance } = await WebAssembly.instantiate(files.readFileSync(binary), go.importObject);
   let link = 0;
