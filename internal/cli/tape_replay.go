@@ -79,7 +79,10 @@ func (f *tapes) replay(ctx context.Context, src *source.Source, shared replayOpt
 	if err != nil {
 		return err
 	}
-	result, err := f.replayAtHome(ctx, t, game, options, outcome)
+	var result *replayResult
+	if !f.replayFlags.film.wanted() && shared.profile == "" { // which would be of another run than the result
+		result, err = f.replayAtHome(ctx, t, game, options, outcome)
+	}
 	if result == nil && err == nil {
 		result, err = judge(outcome)
 	}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/system"
@@ -74,7 +73,15 @@ func (f *tapes) replayAtHome(ctx context.Context, t *tape.Tape, game *instrument
 		cause = "arithmetic differs between the two architectures"
 	}
 	parted := fmt.Sprintf("%s is from %s, and on %s the replay parts from it at tick %d; %s", t.Name, recorded, game.System(), away.PartedAt(), cause)
+	if away.OutlivedCrash() {
+		parted = fmt.Sprintf("%s is from %s, and on %s its crash does not come again; it may be one that only that system has", t.Name, recorded, game.System())
+	}
 	how, err := howToRun(recorded)
+	if err != nil && away.OutlivedCrash() {
+		result, judged := judge(away)
+		result.Note(fmt.Sprintf("%s: %v", parted, err))
+		return result, judged
+	}
 	if err == nil {
 		f.out.sayf("%s, so it is replayed again %s", parted, how)
 		game, err = f.buildFor(ctx, t, func(target *instrument.Target) { *target = target.For(recorded) })
@@ -88,9 +95,7 @@ func (f *tapes) replayAtHome(ctx context.Context, t *tape.Tape, game *instrument
 		return nil, err
 	}
 	result, err := judge(outcome)
-	result.Notes = append(result.Notes, finding.Finding{
-		Message: fmt.Sprintf("%s. This result is from a replay %s; to ask more of this tape, set %s", parted, how, strings.Join(recorded.Env(), " ")),
-	})
+	result.Note(fmt.Sprintf("%s. This result is from a replay %s; to ask more of this tape, set %s", parted, how, strings.Join(recorded.Env(), " ")))
 	return result, err
 }
 

@@ -2,7 +2,9 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"os/exec"
+	"strings"
 
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/system"
@@ -19,6 +21,15 @@ func commandFor(ctx context.Context, game *instrument.Game) (*exec.Cmd, system.E
 	}
 	cmd, err := emulator.Command(ctx, system.Program{System: game.System(), Binary: game.Binary, Glue: game.Glue()})
 	return cmd, emulator, err
+}
+
+// checkWindow refuses a window to a game that runs under Node.
+func checkWindow(game *instrument.Game, window bool) error {
+	if window && game.System() == system.Browser {
+		return fmt.Errorf("a game for %s has no window and no pictures outside a browser; run it headless, or set %s for this system's build",
+			game.System(), strings.Join(system.Host().Env(), " "))
+	}
+	return nil
 }
 
 // ring returns the value of wire.RingEnv for memory that is open as fd, and that

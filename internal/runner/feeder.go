@@ -2,10 +2,13 @@ package runner
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/system"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -29,6 +32,9 @@ type Feeder struct {
 // NewFeeder starts a Feeder. Of the options, it leaves those of the process alone.
 // failed is told of a fault of the tape.
 func NewFeeder(game *instrument.Game, t *tape.Tape, o ReplayOptions, failed func(error)) (*Feeder, error) {
+	if !game.System().IsNative() {
+		return nil, fmt.Errorf("a debugger cannot be put on a game for %s; set %s for this system's build", game.System(), strings.Join(system.Host().Env(), " "))
+	}
 	files, err := newFileSource(t, game.ModuleDir)
 	if err != nil {
 		return nil, err

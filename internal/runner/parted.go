@@ -24,3 +24,8 @@ func (o *Outcome) PartedAt() wire.Tick {
 	}
 	return o.Ticks
 }
+
+// OutlivedCrash reports whether the replay was as recorded in all but that it did not die.
+func (o *Outcome) OutlivedCrash() bool {
+	return endingOf(o.tape.End) == wire.EndsInCrash && len(o.Mismatches) == 0 && o.LeftTape == nil && o.End.Crash == nil && o.Ticks == o.tape.Ticks
+}

@@ -50,6 +50,9 @@ type Recording struct {
 // Record runs the game until it ends or ctx is done, and writes its tape to w.
 // If w fails the game plays on, and the error comes when it has ended, with the Recording.
 func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOptions) (*Recording, error) {
+	if err := checkWindow(game, !o.Headless); err != nil {
+		return nil, err
+	}
 	repo := repositoryOf(ctx, game)
 	header := headerFor(game, o, repo)
 	writer, err := tape.NewWriter(w, header)

@@ -64,6 +64,9 @@ func Replay(ctx context.Context, game *instrument.Game, t *tape.Tape, o ReplayOp
 	o.Env = append(o.Env, recordedCPU(t)...)
 	o.Limits = replayLimits(o.Limits, t.End)
 	config := configFor(game, t, o)
+	if err := checkWindow(game, config.Window); err != nil {
+		return nil, err
+	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	p, err := start(running, game, o.Launch, o.Limits, nil)

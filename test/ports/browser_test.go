@@ -188,4 +188,7 @@ func TestBrowser(t *testing.T) {
 	})
 }
 
-func TestTapeTravelsToNode(t *testing.T) { travels(t, system.Browser.Env()...) }
+func TestTapeTravelsToNode(t *testing.T) {
+	travels(t, system.Browser.Env()...)
+	traveller(t).With(system.Browser.Env()...).With("DISPLAY=:unused").Run(t, "record", ".").Want(t, 2, "no window and no pictures outside a browser")
+}

@@ -4,11 +4,12 @@ import (
 	"bufio"
 	"debug/pe"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/reprise/reprise/internal/finding"
@@ -50,7 +51,6 @@ func sit(t *testing.T, desktop gametest.Shell, program string) *sitting {
 	s.await("ready")
 	s.do("mousemove --window " + s.window("^traveller$") + " 40 30 click 1")
 	s.await("click")
-	go func() { <-t.Context().Done(); _, _ = io.Copy(io.Discard, r) }()
 	return s
 }
 
@@ -139,8 +139,10 @@ func TestWindowsBinaryForTesters(t *testing.T) {
 		s := sit(t, desktop, program)
 		s.press("h")
 		s.await("not responding")
-		must(t, exec.Command("kill", "-KILL", s.do("getwindowpid "+s.window("^traveller$"))).Run())
-		s.await("Send")
+		game, err := strconv.Atoi(s.do("getwindowpid " + s.window("^traveller$")))
+		must(t, err)
+		must(t, syscall.Kill(game, syscall.SIGKILL)) // as a tester would
+		s.await("has stopped: hang")
 		wantDeath(t, sh, onlyTape(t, s.tapes, "crash-"), finding.Hang, "// hangs")
 	})
 }
@@ -152,9 +154,6 @@ func TestReplayGoesToWineWhenTheSystemMatters(t *testing.T) {
 	sh.With(windows.Env()...).Run(t, "record", "--headless", "--ticks", "20", ".", "--", "system").Want(t, 0)
 	sh.Run(t, "replay", "run.tape").Want(t, 0, "parts from it at tick 1", "replayed again under Wine", "all equal", "GOOS=windows")
 
-	withoutWine := t.TempDir()
-	goCommand, err := exec.LookPath("go")
-	must(t, err)
-	must(t, os.Symlink(goCommand, filepath.Join(withoutWine, "go")))
-	sh.With("PATH="+withoutWine, "CGO_ENABLED=0").Run(t, "replay", "run.tape").Want(t, 2, "could not tell", "apt install wine")
+	sh.Run(t, "build", "-o", "here", ".").Want(t, 0)
+	sh.With("PATH="+t.TempDir()).Run(t, "replay", "--game", "here", "run.tape").Want(t, 2, "could not tell", "apt install wine")
 }
