@@ -35,7 +35,7 @@ func TestGeneratedGamesRepeat(t *testing.T) {
 	in, source := module(t, "generated", ""), "package main\n\nvar scripts = []script{\n"
 	for seed := range uint64(*generatedGames) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		source += fmt.Sprintf("{func() {\nforever(%s)\n}, %s, %s},\n", steps(r, 2, true), steps(r, 2, true), steps(r, 1, true))
+		source += fmt.Sprintf("{func() {\nrepeatedly(%s)\n}, %s, %s},\n", steps(r, 2, true), steps(r, 2, true), steps(r, 1, true))
 	}
 	in.Write(t, "scripts.go", source+"}\n")
 	game := build(t, in)

@@ -136,9 +136,12 @@ func deadline(body func()) {
 	note(ctx.Err())
 }
 
-func forever(body func()) {
+// repeatedly stops in time, or what body starts could pile up without end.
+func repeatedly(body func()) {
 	go func() {
-		for range time.Tick(time.Millisecond) {
+		ticks := time.Tick(time.Millisecond)
+		for range 10 {
+			<-ticks
 			body()
 		}
 	}()
