@@ -15,7 +15,7 @@ import (
 const (
 	// windowBudget and headlessBudget are the mean cost of a tick. Costs are
 	// estimates for warm caches; after a wait for the next frame they triple.
-	windowBudget   = 25 * time.Microsecond
+	windowBudget   = 16 * time.Microsecond
 	headlessBudget = 400 * time.Microsecond
 	// A hash that takes longer than noticeable is taken in under 1% of frames.
 	noticeable    = 400 * time.Microsecond
