@@ -18,7 +18,7 @@ import (
 const (
 	// How often the observer looks for a request. With a limit of memory or a
 	// timeout to watch, lateness shows.
-	observeEvery        = 100 * time.Millisecond
+	observeEvery        = 400 * time.Millisecond
 	observeCloselyEvery = 5 * time.Millisecond
 
 	// A goroutine that may be spinning is looked at this often, within this time.

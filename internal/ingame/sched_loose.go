@@ -12,7 +12,7 @@ import (
 const (
 	looseAfter         = time.Second
 	callbackLooseAfter = 3 * time.Second
-	watchEvery         = 100 * time.Millisecond
+	watchEvery         = 500 * time.Millisecond
 )
 
 // watch counts its own rounds, not the clock, which runs on while a debugger or

@@ -20,7 +20,9 @@ import (
 
 const (
 	// ringPatience is the longest that the supervisor sleeps between looks at the ring.
-	ringPatience = 100 * time.Millisecond
+	// Waking costs a few hundred µs of CPU, so it is longer beside a game that is played.
+	ringPatience   = 50 * time.Millisecond
+	playedPatience = 250 * time.Millisecond
 	// A terminal sends Ctrl-C to the game too, so it is passed on only if the
 	// game is still there after a moment; a game that ignores it is killed.
 	interruptAfter = 300 * time.Millisecond
@@ -123,8 +125,12 @@ func send(w io.Writer, kind wire.Kind, payload []byte) error {
 // receive passes take each whole record from the game, until the game has ended
 // or take fails. After that the game's records go nowhere.
 func (p *Process) receive(take func(wire.Record) error) error {
+	return p.receiveWith(ringPatience, take)
+}
+
+func (p *Process) receiveWith(patience time.Duration, take func(wire.Record) error) error {
 	defer p.Link.FromGame.Close()
-	return takeAll(wire.NewRecordReader(p.Link.FromGame.Reader(ringPatience, p.exited)), take)
+	return takeAll(wire.NewRecordReader(p.Link.FromGame.Reader(patience, p.exited)), take)
 }
 
 func takeAll(records *wire.RecordReader, take func(wire.Record) error) error {

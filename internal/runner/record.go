@@ -73,7 +73,11 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 		Watch: wire.Lookout{MaxMemory: o.MaxMemory}, Local: header.Local,
 	}))
 	r.outlines = game.Index() // while the game starts
-	writeErr := p.receive(r.take)
+	patience := playedPatience
+	if o.Headless {
+		patience = ringPatience
+	}
+	writeErr := p.receiveWith(patience, r.take)
 	if writeErr != nil && o.Stopped != nil {
 		o.Stopped(writeErr)
 	}

@@ -25,7 +25,7 @@ type Limits struct {
 }
 
 const (
-	watchEvery       = 200 * time.Millisecond
+	watchEvery       = 500 * time.Millisecond
 	watchMemoryEvery = 10 * time.Millisecond
 	// answerPatience is how long a game may take to answer a request, and
 	// dumpPatience how long to print its goroutines when it has not.
