@@ -94,7 +94,7 @@ func (p *parting) explain(r *peers.Result, files []*File) (err error) {
 	a, b := p.a, p.b
 	f := finding.Finding{Kind: finding.Divergence}
 	if a.State != nil && b.State != nil && a.StateAt == b.StateAt {
-		if r.Explanation, err = tapediff.ExplainDifferences(timeline.Diff(a.State, b.State), nil); err != nil {
+		if r.Explanation, err = tapediff.ExplainDifferences(timeline.Diff(a.State, b.State), nil, [2]bool{}); err != nil {
 			return err
 		}
 		f = r.Finding([2]tapediff.Side{}, tapediff.Pair{})

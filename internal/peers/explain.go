@@ -104,7 +104,7 @@ func blame(ctx context.Context, looks [2]*look) (tapediff.Explanation, error) {
 	}
 	return tapediff.ExplainDifferences(differences, func(side int, paths []statepath.Path) ([]travel.Write, error) {
 		return looks[side].writes(ctx, paths)
-	})
+	}, [2]bool{looks[0].at.jumped, looks[1].at.jumped})
 }
 
 func (c *comparison) explain(ctx context.Context, p *parting) (err error) {
@@ -118,13 +118,18 @@ func (c *comparison) explain(ctx context.Context, p *parting) (err error) {
 	}
 	f := c.Finding([2]tapediff.Side{p.peers[0].Side, p.peers[1].Side}, p.ticks())
 	f.Frame, c.Ticks = new(int64(p.frame())), new(p.ticks())
+	if len(c.peers) > 2 {
+		f.Details = append([]string{c.findOdd(p)}, f.Details...)
+	}
+	for i, w := range []*travel.Write{c.WriteA, c.WriteB} {
+		if w != nil && slices.Contains(c.Odd, c.Compared[i]) && !slices.Contains(c.Odd, c.Compared[1-i]) {
+			f.File, f.Line, f.Stack = w.File, w.Line, w.Stack
+		}
+	}
 	c.backdate(&f, p)
 	f.Message = fmt.Sprintf("the simulations of %s and %s first differ at frame %d", c.Compared[0], c.Compared[1], *f.Frame)
 	if game := p.peers[0].Game; game.Config.Frame == nil && p.peers[0].history.atTicks {
 		f.Frame, f.Message = nil, fmt.Sprintf("the simulations first differ at tick %d", *f.Tick)
-	}
-	if len(c.peers) > 2 {
-		f.Details = append([]string{c.findOdd(p)}, f.Details...)
 	}
 	f.Details = append(f.Details, p.arrivals()...)
 	var how string

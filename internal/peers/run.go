@@ -20,7 +20,9 @@ type simulation struct {
 	wire.Simulated
 	serial wire.Serial
 	// after is the tick in which the simulation before it ended, or 0.
-	after   wire.Tick
+	after wire.Tick
+	// jumped says that the one before was not of the frame before: there was a rollback or a load.
+	jumped  bool
 	entries []wire.SyncEntry // made since then, if they were asked for
 }
 
@@ -63,6 +65,7 @@ func (h *history) take(r wire.Record) (err error) {
 			s.serial, s.after = h.last.serial+1, h.last.Tick
 		}
 		s.Simulated, err = wire.Unmarshal[wire.Simulated](r.Payload)
+		s.jumped = h.last == nil || h.last.Frame != s.Frame-1
 		h.events, h.last, h.pending = append(h.events, event{simulation: s}), s, nil
 	case wire.KindMatchBegan:
 		e := event{match: new(uint64)}

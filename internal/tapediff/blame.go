@@ -58,7 +58,7 @@ type write struct {
 // blame finds the first write that only one side made, or made otherwise, and
 // moves its difference to the front. The writes before it were alike, so it is the
 // cause of the other differences rather than their effect.
-func (e *Explanation) blame(source WriteSource, differences []timeline.Difference) error {
+func (e *Explanation) blame(source WriteSource, differences []timeline.Difference, restored [2]bool) error {
 	watched := suspects(differences)
 	var writes [2][]write
 	err := both(func(i int) (err error) {
@@ -68,10 +68,10 @@ func (e *Explanation) blame(source WriteSource, differences []timeline.Differenc
 	if err != nil {
 		return err
 	}
-	a, b := writes[0], writes[1]
-	for len(a) > 0 && len(b) > 0 && alike(a[0], b[0]) {
-		a, b = a[1:], b[1:]
+	for i, s := range watched {
+		dropHarmless(&writes, i, differences[s.difference], restored)
 	}
+	a, b := writes[0], writes[1]
 	blamed, ok := choose(a, b)
 	if !ok {
 		e.doubt = "no write could be named: the replays that watched each statement made the same ones"
@@ -141,9 +141,6 @@ func counterpart(side, other []write, blamed write) *travel.Write {
 	}
 	return nil
 }
-
-// alike leaves lines out, since the sides may have been built from different code.
-func alike(a, b write) bool { return a.suspect == b.suspect && looksAlike(a.New, b.New) }
 
 // looksAlike leaves out where pointers point, which is another address in each process.
 func looksAlike(a, b *timeline.Node) bool {

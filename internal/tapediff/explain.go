@@ -74,16 +74,17 @@ func Explain(ctx context.Context, sides [2]Side, first Pair) (e Explanation, err
 	if first[0] > 0 && first[1] > 0 {
 		source = writesInTick(ctx, sides, first)
 	}
-	if e, err = ExplainDifferences(differences, source); err == nil {
+	if e, err = ExplainDifferences(differences, source, [2]bool{}); err == nil {
 		e.follow(states, first, differences)
 	}
 	return e, err
 }
 
 // ExplainDifferences puts first the difference that was written first, unless source is nil.
-func ExplainDifferences(differences []timeline.Difference, source WriteSource) (e Explanation, err error) {
+// restored says of each side that its writes begin with a rollback or a load.
+func ExplainDifferences(differences []timeline.Difference, source WriteSource, restored [2]bool) (e Explanation, err error) {
 	if len(differences) > 0 && source != nil {
-		if err := e.blame(source, differences); err != nil {
+		if err := e.blame(source, differences, restored); err != nil {
 			return e, err
 		}
 	}

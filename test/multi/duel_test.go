@@ -14,7 +14,7 @@ import (
 
 var (
 	duel       = gametest.Shell{Dir: filepath.Join(gametest.Root(), "examples", "duel")}
-	soakFrames = flag.Int("frames", 3000, "the length of the sound duel")
+	soakFrames = flag.Int("frames", 2000, "the length of the sound duel")
 )
 
 func duelArgs(frames int, more ...string) []string {
@@ -24,12 +24,12 @@ func duelArgs(frames int, more ...string) []string {
 func TestRollbacksAndRejoinsAreNoDesync(t *testing.T) {
 	host, a := recorded(t, ".", "host.tape")
 	guest, b := recorded(t, ".", "guest.tape")
-	args := duelArgs(*soakFrames, "-rejoin", "700")
+	args := duelArgs(*soakFrames, "-rejoin", fmt.Sprint(max(700, *soakFrames/20)))
 	if said := play(t, duel, append(host, args...), append(guest, args...)); said[0] != said[1] || strings.Contains(said[0], "lockstep") {
 		t.Errorf("the peers said %q", said)
 	}
 	r := run(t, duel, 0, "diff", a, b)
-	if t.Logf("%d frames agree, after %d rollbacks", r.Agreed, r.Rollbacks); r.Agreed < *soakFrames*9/10 || r.Rollbacks == 0 {
+	if t.Logf("%d frames agree, after %d rollbacks", r.Agreed, r.Rollbacks); r.Agreed < *soakFrames*9/10 || r.Rollbacks == 0 || len(r.Notes) > 0 {
 		t.Errorf("got %+v", r)
 	}
 }

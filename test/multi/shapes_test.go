@@ -15,9 +15,9 @@ func TestFramesAreFoundHoweverTheCounterIsAdvanced(t *testing.T) {
 	}
 	host := record("host.tape", "-shape", "first", "-ahead", "2")
 	for _, shape := range []string{"last", "inline", "post", "copy", "goroutine"} {
-		line := "// the fault"
+		line, host := "// the fault", host
 		if shape == "copy" {
-			line = "g.World = g.next("
+			line, host = "g.World = g.next(", record("copier.tape", "-shape", shape)
 		}
 		guest := record(shape+".tape", "-shape", shape, "-ahead", "5", "-from", "20", "-fault", "60")
 		r := run(t, s, 1, "diff", host, guest)
@@ -25,6 +25,8 @@ func TestFramesAreFoundHoweverTheCounterIsAdvanced(t *testing.T) {
 			t.Errorf("%s: %d frames agree, want those from 21 to 59", shape, r.Agreed)
 		}
 	}
+	// The restore that only the host makes is not the write to blame.
+	run(t, s, 1, "diff", host, record("steady.tape", "-shape", "first", "-fault", "60")).only(t, s, finding.Divergence, "main.go", "// the fault")
 	if r := run(t, s, 0, "diff", host, record("sound.tape", "-shape", "post", "-ahead", "9")); r.Agreed != 100 || len(r.Notes) != 1 {
 		t.Errorf("got %+v, want 100 frames and a note on those that were guessed", r)
 	}
