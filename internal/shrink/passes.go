@@ -174,16 +174,20 @@ func (c candidate) gapBefore(n int) cut {
 	return cut{c.Events[n-1].Tick, c.Events[n].Tick - 1}
 }
 
+// tight returns c less all the ticks before its last event that have no input.
+func (c candidate) tight() candidate {
+	for n := range c.Events {
+		if gap := c.gapBefore(n); gap.through > gap.after {
+			c = c.cutOut(gap)
+		}
+	}
+	return c
+}
+
 // closeGaps cuts out ticks with no input: all at once, or else as much of each
 // gap as can go.
 func (s *search) closeGaps(ctx context.Context) {
-	tight := s.best
-	for n := range tight.Events {
-		if gap := tight.gapBefore(n); gap.through > gap.after {
-			tight = tight.cutOut(gap)
-		}
-	}
-	if tight.compare(s.best) < 0 && s.try(ctx, tight) {
+	if tight := s.best.tight(); tight.compare(s.best) < 0 && s.try(ctx, tight) {
 		return
 	}
 	for n := 0; n < len(s.best.Events); n++ {
@@ -200,12 +204,13 @@ func (s *search) closeGaps(ctx context.Context) {
 
 // closeSooner tries to end with the input, for a crash that comes on the way out.
 func (s *search) closeSooner(ctx context.Context) {
-	c := s.best
-	if c.Ticks, c.closes = 0, true; len(c.Events) > 0 {
-		c.Ticks = c.Events[len(c.Events)-1].Tick
-	}
-	if c.Ticks+1 < s.best.Ticks {
-		s.try(ctx, c)
+	for _, c := range []candidate{s.best.tight(), s.best} {
+		if c.Ticks, c.closes = 0, true; len(c.Events) > 0 {
+			c.Ticks = c.Events[len(c.Events)-1].Tick
+		}
+		if c.Ticks+1 < s.best.Ticks && s.try(ctx, c) {
+			return
+		}
 	}
 }
 

@@ -138,7 +138,9 @@ func (s *search) take(ctx context.Context, candidates iter.Seq2[int, candidate])
 		s.trials, running = s.trials+1, append(running, t)
 		all.Go(func() {
 			at, came := s.oracle(ctx, t.candidate)
-			t.Play = t.Through(at)
+			if !t.closes {
+				t.Play = t.Through(at)
+			}
 			t.done <- came
 		})
 		if len(running) == s.parallel {
