@@ -47,7 +47,7 @@ func Start() (*Server, error) {
 	number, err := bufio.NewReader(out).ReadString('\n')
 	if err != nil {
 		s.Stop()
-		return nil, fmt.Errorf("Xvfb did not start: %s", strings.TrimSpace(complaints.String()))
+		return nil, fmt.Errorf("starting Xvfb: %s", strings.TrimSpace(complaints.String()))
 	}
 	s.Env = "DISPLAY=:" + strings.TrimSpace(number)
 	return s, nil
