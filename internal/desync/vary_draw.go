@@ -46,28 +46,21 @@ func drawnSpots(s *search) (spots []wire.Spot) {
 }
 
 func chooseDrawn(s *search, e *wire.Experiment, spots []wire.Spot, except bool) {
-	if e.Way == wire.AskedWindow {
-		e.Spots, e.Except = spots, except
-		return
-	}
-	// With no Draw it is the varied slots that are undone, and otherwise the held ones.
-	if e.Way == wire.NoDraws {
-		if except && len(spots) == 0 {
-			return
-		}
-		e.Way, except = wire.UndoneDraws, !except
-		if !except && len(s.known.Tracked) == len(s.scope.Tracked) {
-			for _, slot := range s.harmless { // as the ways before this one found them
-				s.known.Tracked = append(slices.Clip(s.known.Tracked), slot)
-			}
-			e.Scope = s.known
-		}
-	}
-	if !except {
-		spots = slices.DeleteFunc(drawnSpots(s), func(spot wire.Spot) bool { return slices.Contains(spots, spot) })
-	}
+	var slots []wire.StateSlot
 	for _, spot := range spots {
-		e.Undo = append(e.Undo, wire.StateSlot(spot.Name))
+		slots = append(slots, wire.StateSlot(spot.Name))
+	}
+	switch {
+	case e.Way == wire.AskedWindow:
+		e.Spots, e.Except = spots, except
+	case e.Way == wire.NoDraws && except: // the control's Draw leaves them alone too
+		e.Scope.Frozen = slots
+	case e.Way == wire.NoDraws:
+		e.Way, e.Undo = wire.UndoneDraws, slots
+	case except:
+		e.Undo = slots
+	default:
+		e.Undo = slices.DeleteFunc(slices.Clone(s.known.Tracked), func(slot wire.StateSlot) bool { return slices.Contains(slots, slot) })
 	}
 }
 
@@ -80,7 +73,7 @@ func (s *search) lastOnTheWay(ctx context.Context, c *cause) (wire.StateSlot, er
 	others := slices.DeleteFunc(c.learnt.inOrder(), func(other wire.StateSlot) bool { return other == slot })
 	for _, other := range slices.Backward(others[:min(len(others), mostTried)]) {
 		e := c.varied.Experiment
-		e.Scope.Frozen, e.Expect = []wire.StateSlot{other}, nil
+		e.Scope.Frozen, e.Expect = append(slices.Clip(e.Scope.Frozen), other), nil
 		if d, _, err := s.judge(ctx, e, max(c.tick, 1)); d == nil && err == nil {
 			return other, nil
 		} else if err != nil && !isNotRun(err) {

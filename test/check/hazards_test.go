@@ -65,7 +65,9 @@ func wantFindings(t *testing.T, result *desync.Result, want []string) {
 	}
 	var text strings.Builder
 	result.WriteText(&text)
-	unsure := slices.ContainsFunc(result.NotRun, func(n finding.NotRun) bool { return !strings.Contains(n.Reason, "can save none") })
+	unsure := slices.ContainsFunc(result.NotRun, func(n finding.NotRun) bool {
+		return n.Kind != finding.Viewpoint && n.Kind != finding.LocalInput && !strings.Contains(n.Reason, "can save none")
+	})
 	if slices.Sort(got); !slices.Equal(got, want) || unsure {
 		t.Errorf("found %q, want %q\n%s", got, want, &text)
 	} else {

@@ -108,11 +108,15 @@ func (p *painter) draw(*ebiten.Image) {
 type lazy struct {
 	Dressed     bool
 	Height, Aim int
+	Sway, Lean  int
 }
 
-func (l *lazy) update(tick int) { l.Aim = l.Height + tick }
+func (l *lazy) update(tick int) { l.Aim, l.Lean = l.Height+tick, l.Sway }
 
 func (l *lazy) draw(*ebiten.Image) {
+	if !mended {
+		l.Sway++ // blame lazy draw-mutation
+	}
 	if !l.Dressed {
 		if l.Dressed = true; !mended {
 			l.Height = l.Height * 55 / 100 // blame lazy draw-mutation
