@@ -171,7 +171,7 @@ func (h *huntCommand) afterwards(ctx context.Context, game string, result *hunt.
 	}
 	if ctx.Err() != nil {
 		result.Note("it was interrupted before --keep or --check had their turn; hunt again with --max-runs 1 for those alone")
-		return nil
+		return nil //nolint:nilerr // Ctrl-C is the usual way to end a hunt
 	}
 	paths, err := hunt.KeepReached(ctx, h.job, h.keep)
 	if err == nil && h.check {

@@ -41,7 +41,7 @@ func (o *output) peersVerdict(result *peers.Result) error {
 // were asked for by name there are none where the game is not at hand.
 func (f *tapes) syncStream(ctx context.Context, t *tape.Tape, span timeline.Span, report *finding.Report) ([]peers.Entry, error) {
 	if target, err := f.targetFor(ctx, t); !f.onlySync && (err != nil || t.Header.Parallel || !instrument.CallsSync(ctx, target)) {
-		return nil, nil
+		return nil, nil //nolint:nilerr // see above
 	}
 	game, err := f.buildFor(ctx, t)
 	if err != nil {

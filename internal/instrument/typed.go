@@ -145,7 +145,7 @@ func (c *typeChecker) Import(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer f.Close()
-	r, err := gcexportdata.NewReader(f)
+	r, err := gcexportdata.NewReader(f) //nolint:staticcheck // it reads the archives of all the releases of Go that reprise supports
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func Round() {
 
 // Mul is a * b.
 func Mul[T Float](scope wire.FuncID, offset uint32, a, b T) T {
-	p := T(a * b)
+	p := T(a * b) //nolint:unconvert // the conversion keeps the compiler from fusing the product
 	if fusing() && math.FMA(float64(a), float64(b), -float64(p)) != 0 {
 		recent[next], next = product{float64(a), float64(b), float64(p), scope, offset, round}, (next+1)%len(recent)
 	}
