@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/timeline"
@@ -51,10 +52,10 @@ type File struct {
 }
 
 // Recognise reports whether a file begins as one of these.
-func Recognise(src *source.Source) bool {
-	rest, isObject := bytes.CutPrefix(bytes.TrimSpace(source.Text(src.Head())), []byte("{"))
-	return isObject && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"lockstep"`))
-}
+func Recognise(src *source.Source) bool { return header.Match(source.Text(src.Head())) }
+
+// header allows for a tool that has sorted the keys.
+var header = regexp.MustCompile(`^\s*\{[^{}]*"lockstep"\s*:`)
 
 // Read reads a whole file.
 func Read(src *source.Source) (*File, error) {

@@ -34,6 +34,7 @@ func diff(texts ...string) (*peers.Result, error) {
 
 func TestReportsOfFormat1(t *testing.T) {
 	a, b := golden(t, "v1-a.jsonl"), golden(t, "v1-b.jsonl")
+	b = strings.Replace(b, `"lockstep":1,"build":""`, `"build":"","lockstep":1`, 1)
 	resaved := "\uFEFF\r\n" + strings.ReplaceAll(b, "\n", "\r\n\r\n")
 	if !matchlog.Recognise(source.FromBytes("b", []byte(resaved))) {
 		t.Error("a report that an editor has saved is not recognised")
