@@ -160,7 +160,7 @@ func (g *Game) update() bool {
 	if !*fast {
 		time.Sleep(time.Second / 60)
 	}
-	return g.err == nil && !(g.Done[0] && g.Done[1])
+	return g.err == nil && g.Done != [2]bool{true, true}
 }
 
 func (g *Game) advance() {

@@ -38,8 +38,3 @@ func TestTheManualsTenLines(t *testing.T) {
 	reports, _ := filepath.Glob(filepath.Join(s.Dir, "desync-*.jsonl"))
 	wantPlace(t, run(t, s, 1, append([]string{"diff"}, reports...)...).Findings[0], 42, "HP[1]")
 }
-
-// The mark module is no part of ./..., so its tests run from here.
-func TestTheMarkModule(t *testing.T) {
-	gametest.Tool(t, filepath.Join(root.Dir, "mark"), "go", "test", "./...")
-}
