@@ -116,6 +116,7 @@ func (v *visit) save(button, prefix string) string {
 			break
 		}
 	}
+	must(v, chromedp.Do(v.tab, chromedp.Navigate("about:blank"))) // the game would take the CPU from its replay
 	return onlyTape(v, v.downloads, prefix)
 }
 
@@ -129,11 +130,11 @@ func TestBrowser(t *testing.T) {
 		v.open(chromium, "")
 		v.play()
 		v.press("P")
-		tape := v.save("#reprise-panel button", "crash-")
+		v.until(`document.querySelector("#reprise-panel img")`)
 		if shown, want := v.text(`document.querySelector("#reprise-panel img").alt`), fmt.Sprint("main.go:", sh.Line(t, "main.go", "// panics")); !strings.Contains(shown, want) {
 			t.Errorf("the crash screen lacks %s:\n%s", want, shown)
 		}
-		wantDeath(t, sh, tape, finding.Panic, "// panics")
+		wantDeath(t, sh, v.save("#reprise-panel button", "crash-"), finding.Panic, "// panics")
 	})
 	t.Run("closed tab", func(t *testing.T) {
 		v := newVisit(t, chromium, folder)
