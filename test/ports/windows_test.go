@@ -7,9 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/reprise/reprise/internal/finding"
@@ -138,10 +136,11 @@ func TestWindowsBinaryForTesters(t *testing.T) {
 	t.Run("hang", func(t *testing.T) {
 		s := sit(t, desktop, program)
 		s.press("h")
+		s.await("process ")
+		endTask := underWine(t, "taskkill")
+		endTask.Args = append(endTask.Args, "/F", "/PID", strings.TrimPrefix(s.said.Text(), "process "))
 		s.await("not responding")
-		game, err := strconv.Atoi(s.do("getwindowpid " + s.window("^traveller$")))
-		must(t, err)
-		must(t, syscall.Kill(game, syscall.SIGKILL)) // as a tester would
+		must(t, endTask.Run())
 		s.await("has stopped: hang")
 		wantDeath(t, sh, onlyTape(t, s.tapes, "crash-"), finding.Hang, "// hangs")
 	})

@@ -54,6 +54,7 @@ func (g *game) Update() error {
 			var none []int
 			g.X = none[g.Keys] // panics
 		case ebiten.KeyH:
+			fmt.Println("process", os.Getpid())
 			for g.Keys > 0 { // hangs
 				g.Luck++
 			}
