@@ -48,6 +48,9 @@ func startBlackBox() {
 	box, prints := &runtime.RepriseBlackBox, &link.Box.Prints
 	box.Printed, box.Dying, box.Text = &prints.Printed, &prints.Dying, prints.Text[:]
 	box.Exit = func(status int) {
+		if status == 0 { // which alone shows nothing: on Windows, whoever kills a hung game picks its status
+			link.Progress.Callbacks.Add(2)
+		}
 		if status != 0 && !spoken {
 			LastLook()
 			hook.Unrecorded(func() {

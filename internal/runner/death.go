@@ -22,8 +22,7 @@ func (p *Process) evidence(end tape.End) crash.Evidence {
 		Memory: crash.Memory{Heap: int64(box.Heap.Load()), PeakResident: w.peakResident, Limit: cmp.Or(w.recordedMemory, w.MaxMemory)},
 	}
 	// A game that was left to hang may have gone on since, and ended in its own way.
-	wentOn := p.Link.Progress.Callbacks.Load() != w.callbacks || e.Traceback != "" || e.Words != nil && e.Words.Occasion != wire.OnStall ||
-		w.hasEnded() && end.Status == 0 && end.Signal == ""
+	wentOn := p.Link.Progress.Callbacks.Load() != w.callbacks || e.Traceback != "" || e.Words != nil && e.Words.Occasion != wire.OnStall
 	if w.hung && (!w.Patient || !wentOn) {
 		e.Stalled = w.HangAfter
 	}
