@@ -141,13 +141,15 @@ func init() {
 		}
 	}
 	each("pull", func(g *game) {
-		next, stop := iter.Pull(func(yield func(int) bool) {
-			for dawdle(); yield(rand.Int()); dawdle() {
-			}
+		workers(1, func(int) { // not on the main thread, to which it would be tied
+			next, stop := iter.Pull(func(yield func(int) bool) {
+				for dawdle(); yield(rand.Int()); dawdle() {
+				}
+			})
+			defer stop()
+			workers(1, func(int) { g.note(next()) })
+			g.note(next())
 		})
-		defer stop()
-		workers(1, func(int) { g.note(next()) })
-		g.note(next())
 	})
 	background("timers", func(j *journal, done func()) {
 		time.AfterFunc(3*time.Millisecond, func() { j.add(time.Now()) })
