@@ -1,6 +1,8 @@
+//go:build ports
+
 // Package ports_test records real games on other systems, and replays them on this one.
 //
-// Each system costs a cold build, so most of it needs the build tag ports.
+// Each system costs a cold build, so it needs the build tag ports.
 package ports_test
 
 import (

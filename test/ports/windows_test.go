@@ -1,3 +1,5 @@
+//go:build ports
+
 package ports_test
 
 import (
