@@ -90,6 +90,8 @@ func (w *Walker) shape(t reflect.Type) Shape {
 	switch kind := t.Kind(); {
 	case w.excluded[t], t.Size() == 0:
 		return Skipped
+	case kind == reflect.Slice && t.Elem().Kind() == reflect.Uintptr:
+		return Skipped // a call stack, whose depth differs between a window and a replay
 	case isScalar(kind):
 		return Scalar
 	case t == reflect.TypeFor[time.Time]():

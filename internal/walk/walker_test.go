@@ -32,6 +32,7 @@ type world struct {
 	lock   sync.Mutex
 	file   *os.File
 	asset  []byte
+	stack  []uintptr
 }
 
 func newWorld() *world {
@@ -79,6 +80,7 @@ func TestWhatIsNotStateLeavesTheHash(t *testing.T) {
 		"addresses": func(*world) {},
 		"padding":   func(w *world) { *(*byte)(unsafe.Add(unsafe.Pointer(w.units[0]), 1)) = 0xff },
 		"capacity":  func(w *world) { w.units = slices.Grow(w.units, 100) },
+		"a stack":   func(w *world) { w.stack = make([]uintptr, 7) },
 		"a lock":    func(w *world) { w.lock.Lock() },
 		"a handle":  func(w *world) { w.file = os.Stdout },
 		"a map's history": func(w *world) {
