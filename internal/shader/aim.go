@@ -54,7 +54,7 @@ func (dr *Draw) aim(p Probe) (*aim, error) {
 	a := &aim{Probe: p, stage: glsl.Fragment, pos: glsl.Pos{File: file, Line: p.Line}}
 	vertex, fragment := dr.units[glsl.Vertex], dr.units[glsl.Fragment]
 	if p.InVertex && dr.kage != nil {
-		return nil, errors.New("Kage has no vertex stage; probe the arguments of Fragment") //nolint:staticcheck // a name
+		return nil, errors.New("a Kage shader has no vertex stage; probe the arguments of Fragment")
 	}
 	// A function in a shared include belongs to the stage that calls it.
 	if p.InVertex || !slices.Contains(fragment.Files, file) || !fragment.Reaches(a.pos) && vertex.Reaches(a.pos) {
