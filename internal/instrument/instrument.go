@@ -80,11 +80,14 @@ type Game struct {
 type build struct {
 	Target
 	tool     goTool
+	last     *stamp // nil if it tells nothing
+	listing  listing
 	packages *packageSet
 	overlay  overlay
 	game     *Game
-	// overlayFile names the overlay for the go command, once it has been written.
-	overlayFile string
+	// Once the overlay has been written, overlayFile names it for the go command, and
+	// overlayID stands for its content.
+	overlayFile, overlayID string
 
 	checked    sync.Once
 	program    *Program
@@ -108,7 +111,9 @@ func Build(ctx context.Context, target Target) (*Game, error) {
 	if err := b.compile(ctx); err != nil {
 		return nil, err
 	}
-	b.leaveStamp(began)
+	if b.last == nil || b.last.ID != b.game.ID {
+		b.leaveStamp(began)
+	}
 	return b.game, nil
 }
 
@@ -139,11 +144,12 @@ func (b *build) compile(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	overlayFile, err := b.overlay.write(dir)
-	if err != nil {
+	if b.overlayFile, b.overlayID, err = b.overlay.write(dir); err != nil {
 		return err
 	}
-	b.overlayFile, b.game.made = overlayFile, b
+	if b.game.made = b; b.isBuilt() {
+		return nil
+	}
 	// The go command skips linking when this file is up to date.
 	out := filepath.Join(dir, "game")
 	if _, err := os.Stat(out); err != nil && b.Slow != nil {
@@ -156,7 +162,7 @@ func (b *build) compile(ctx context.Context) error {
 	if b.NoConsole && env.GOOS == "windows" {
 		ldflags = "-H windowsgui " + ldflags
 	}
-	args := append([]string{"build", "-overlay", overlayFile, "-o", out, "-trimpath=false", "-buildvcs=false", "-ldflags", ldflags}, b.selection()...)
+	args := append([]string{"build", "-overlay", b.overlayFile, "-o", out, "-trimpath=false", "-buildvcs=false", "-ldflags", ldflags}, b.selection()...)
 	if b.Unoptimised {
 		args = append(args, "-gcflags="+b.game.Module+"/...=-N -l")
 	}
@@ -180,26 +186,40 @@ func (b *build) selection() []string {
 	return flags
 }
 
-// keep gives the binary a name that a later build does not replace.
+// isBuilt reports whether the last build's binary is still there, and would come out again.
+func (b *build) isBuilt() bool {
+	if b.last == nil || b.last.ID == "" || b.last.Overlay != b.overlayID || b.name(b.last.ID) != nil {
+		return false
+	}
+	_, err := os.Stat(b.game.Binary)
+	return err == nil
+}
+
+// name gives the game the binary with an ID, which no later build replaces.
+func (b *build) name(id string) error {
+	dir, err := cache.Dir("bin", id)
+	if err != nil {
+		return err
+	}
+	cache.Touch(dir)
+	if b.game.ID, b.game.Binary = id, filepath.Join(dir, filepath.Base(b.game.Package)); b.game.GOOS == "windows" {
+		b.game.Binary += ".exe"
+	}
+	return nil
+}
+
 func (b *build) keep(binary string) error {
 	data, err := os.ReadFile(binary)
+	if err == nil {
+		err = b.name(cache.Key(data))
+	}
 	if err != nil {
 		return err
-	}
-	b.game.ID = cache.Key(data)
-	dir, err := cache.Dir("bin", b.game.ID)
-	if err != nil {
-		return err
-	}
-	b.game.Binary = filepath.Join(dir, filepath.Base(b.game.Package))
-	if b.game.GOOS == "windows" {
-		b.game.Binary += ".exe"
 	}
 	if err := os.Link(binary, b.game.Binary); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	cache.Touch(dir)
-	cache.Prune(filepath.Dir(dir), keptBuilds)
+	cache.Prune(filepath.Dir(filepath.Dir(b.game.Binary)), keptBuilds)
 	return nil
 }
 

@@ -14,15 +14,16 @@ import (
 // those on disk.
 type overlay map[string][]byte
 
-// write puts the files in dir, and returns the file to name in -overlay.
-func (o overlay) write(dir string) (string, error) {
+// write puts the files in dir, and returns the file to name in -overlay, and a name
+// that stands for all that it lays over.
+func (o overlay) write(dir string) (file, id string, err error) {
 	dir = filepath.Join(dir, "overlay")
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return "", err
+		return "", "", err
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	stale := map[string]bool{}
 	for _, e := range entries {
@@ -34,7 +35,7 @@ func (o overlay) write(dir string) (string, error) {
 		file := filepath.Join(dir, cache.Key(append([]byte(path), content...))+"-"+filepath.Base(path))
 		if replace[path] = file; !stale[file] {
 			if err := cache.WriteFile(file, content); err != nil {
-				return "", err
+				return "", "", err
 			}
 		}
 		delete(stale, file)
@@ -44,9 +45,9 @@ func (o overlay) write(dir string) (string, error) {
 	}
 	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	return dir + ".json", cache.WriteFile(dir+".json", index)
+	return dir + ".json", cache.Key(index), cache.WriteFile(dir+".json", index)
 }
 
 // edit replaces the bytes from start to end. No edit adds a line, so that every

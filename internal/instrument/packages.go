@@ -35,7 +35,7 @@ type goPackage struct {
 	ImportPath, Name, Dir string
 	Standard, DepOnly     bool
 	GoFiles, CgoFiles     []string
-	EmbedFiles            []string
+	EmbedPatterns         []string
 	Imports               []string
 	Module                *goModule
 	Error                 *struct{ Pos, Err string }
@@ -82,38 +82,51 @@ func (s *packageSet) isOwn(p *goPackage) bool {
 	return p.Module == s.main.Module && (p.Module != s.engine || strings.HasPrefix(p.ImportPath, enginePath+"/examples/") || p == s.main)
 }
 
+// listing is what the go command says of a target.
+type listing struct {
+	Env      goEnv
+	Packages []byte // as JSON
+}
+
 func (b *build) load(ctx context.Context) error {
 	pattern, err := b.locate()
 	if err != nil {
 		return err
 	}
+	if b.last = recall(b.Target); b.last != nil {
+		b.listing, b.tool.env = b.last.Listing, b.last.Listing.Env
+	} else if b.listing, err = b.list(ctx, pattern); err != nil {
+		return err
+	}
+	if b.packages, err = parseList(b.listing.Packages, b.Game); err != nil {
+		return err
+	}
+	return b.checkEngine()
+}
+
+func (b *build) list(ctx context.Context, pattern string) (listing, error) {
 	var listed []byte
 	var both errgroup.Group
 	both.Go(func() error { return b.tool.readEnv(ctx) })
 	both.Go(func() (err error) {
-		args := append([]string{"list", "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,EmbedFiles,Imports,Module,Error"}, b.selection()...)
+		args := append([]string{"list", "-e", "-deps", "-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,CgoFiles,EmbedPatterns,Imports,Module,Error"}, b.selection()...)
 		if b.ImportPathOnly && strings.Contains(os.Getenv("GOFLAGS"), "-mod=mod") {
 			args = append(args, "-mod=readonly") // or the go command would fetch whatever is named
 		}
 		listed, err = b.tool.run(ctx, slices.Concat(args, []string{"--", pattern}, recorderImports)...)
 		return err
 	})
-	err = both.Wait()
+	err := both.Wait()
 	var failed *goError
 	switch unknown := (system.System{OS: b.tool.env.GOOS, Arch: b.tool.env.GOARCH}).Check(); {
 	case unknown != nil && b.tool.env.GOOS != "":
-		return unknown
+		err = unknown
 	case b.tool.env.GOMOD == os.DevNull && b.tool.env.GOWORK == "":
-		return &NotFoundError{fmt.Sprintf("%s is not in a Go module: there is no go.mod in it or above it", b.tool.dir)}
+		err = &NotFoundError{fmt.Sprintf("%s is not in a Go module: there is no go.mod in it or above it", b.tool.dir)}
 	case errors.As(err, &failed):
-		return &CompileError{Output: failed.output}
-	case err != nil:
-		return err
+		err = &CompileError{Output: failed.output}
 	}
-	if b.packages, err = parseList(listed, b.Game); err != nil {
-		return err
-	}
-	return b.checkEngine()
+	return listing{b.tool.env, listed}, err
 }
 
 // NotFoundError says that there is no such main package.

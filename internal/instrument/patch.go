@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/outline"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -29,7 +31,51 @@ type anchor struct {
 
 func (a anchor) String() string { return strings.TrimPrefix(a.receiver+"."+a.name, ".") }
 
+// keptPatches is for how many sets of toolchain, engine and system the cache keeps the patched files.
+const keptPatches = 16
+
+// patchedFile is a file of the standard library or the engine that is new or changed.
+type patchedFile struct {
+	Path    string
+	Content []byte
+}
+
+// applyPatches remembers its work, which is a tenth of a second of parsing.
 func (b *build) applyPatches() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	key := fmt.Append(appendVersions(nil, self), b.tool.env.GOVERSION, b.tool.env.GOOS, b.tool.env.GOARCH, b.engineMinor())
+	for _, dir := range slices.Sorted(maps.Keys(patchTargets())) {
+		if p := b.packages.byPath[patchTargets()[dir]]; p != nil {
+			p.patched = true
+			for _, name := range p.files() {
+				key = appendVersions(key, filepath.Join(p.Dir, name))
+			}
+		}
+	}
+	dir, err := cache.Dir("patched")
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(dir, cache.Key(key))
+	data, _ := os.ReadFile(path) // no data does not decode
+	files, err := wire.Unmarshal[[]patchedFile](data)
+	if cache.Touch(path); err != nil {
+		if files, err = b.patchAll(); err != nil {
+			return err
+		}
+		_ = cache.WriteFile(path, wire.Marshal(files)) // the next build only takes longer
+		cache.Prune(dir, keptPatches)
+	}
+	for _, f := range files {
+		b.overlay[f.Path] = f.Content
+	}
+	return nil
+}
+
+func (b *build) patchAll() (patched []patchedFile, _ error) {
 	var mu sync.Mutex
 	var all errgroup.Group
 	for dir, target := range patchTargets() {
@@ -37,18 +83,18 @@ func (b *build) applyPatches() error {
 		if p == nil {
 			continue
 		}
-		p.patched = true
 		all.Go(func() error {
 			files, err := b.patchPackage(p, dir)
 			mu.Lock()
 			defer mu.Unlock()
 			for name, src := range files {
-				b.overlay[filepath.Join(p.Dir, name)] = src
+				patched = append(patched, patchedFile{filepath.Join(p.Dir, name), src})
 			}
 			return err
 		})
 	}
-	return all.Wait()
+	err := all.Wait()
+	return patched, err
 }
 
 // patchPackage returns the files of p that are new or changed.

@@ -55,9 +55,6 @@ func (b *build) roots() wire.Roots {
 		case m.Path == "golang.org/x/sys":
 			add(m.Dir, name, wire.OwnerGame, ".")
 			add(m.Dir, name, wire.OwnerEngine, "cpu") // it reads /proc at start-up, on some processors only
-		case m.Path == "golang.org/x/sys":
-			add(m.Dir, name, wire.OwnerGame, ".")
-			add(m.Dir, name, wire.OwnerEngine, "cpu") // on Arm alone it reads files, to learn of the real CPU
 		default:
 			add(m.Dir, name, wire.OwnerGame, ".")
 		}

@@ -1,8 +1,11 @@
 package record_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/gametest"
@@ -79,4 +82,33 @@ func TestWhatPassesEveryHookIsNamed(t *testing.T) {
 		}
 	}
 	r.repeats(t, empty(t), 3)
+}
+
+// A build that finds nothing changed runs no go command, so each kind of change must be seen.
+func TestEveryKindOfEditIsBuilt(t *testing.T) {
+	t.Parallel()
+	in := gametest.Module(t, "testdata/rebuilt")
+	want := func(printed string) {
+		t.Helper()
+		time.Sleep(50 * time.Millisecond) // a build that follows an edit more closely is not remembered
+		if got := in.Run(t, "record", "--headless", "-o", "run.tape", ".").Want(t, 0).Stdout; got != printed+"\n" {
+			t.Fatalf("the game printed %q, want %q", got, printed)
+		}
+	}
+	if err := os.Mkdir(filepath.Join(in.Dir, "assets", "later"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	want("one a")
+	in.Edit(t, "main.go", `"one"`, `"two"`)
+	want("two a")
+	in.Write(t, "assets/first.txt", "b")
+	want("two b")
+	in.Write(t, "assets/later/second.txt", "c")
+	want("two bc")
+	in.Write(t, "more.go", "package main\nfunc init() { word = `three` }\n")
+	want("three bc")
+	in.Write(t, "more.go", "package main\nimport `os/user`\nfunc init() { user.Current(); word = `four` }\n")
+	want("four bc")
+	in.Write(t, "more.go", "//go:build never\n\n"+in.Read(t, "more.go"))
+	want("two bc")
 }
