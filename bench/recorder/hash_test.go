@@ -13,6 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/walk"
 )
 
@@ -91,6 +92,6 @@ func BenchmarkHash(b *testing.B) {
 		against("values-beside-raw-xxh3", &values, func() {
 			sink += xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), n*int(unsafe.Sizeof(values[0]))))
 		})
-		against("values-beside-gob", &values, func() { must(b, gob.NewEncoder(io.Discard).Encode(values)) })
+		against("values-beside-gob", &values, func() { gametest.Must(b, gob.NewEncoder(io.Discard).Encode(values)) })
 	}
 }

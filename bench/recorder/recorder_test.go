@@ -21,13 +21,6 @@ import (
 
 const rounds = 5
 
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 // cpu returns the CPU time that f took, here and in the processes that it ran.
 func cpu(f func()) time.Duration {
 	used := func() (total time.Duration) {
@@ -65,7 +58,7 @@ func compare(b *testing.B, measure func(func()) time.Duration, baseline, ours fu
 
 func build(b *testing.B, dir string) *instrument.Game {
 	game, err := instrument.Build(b.Context(), instrument.Target{Game: dir})
-	must(b, err)
+	gametest.Must(b, err)
 	return game
 }
 
@@ -78,9 +71,9 @@ func plain(b *testing.B) string {
 func record(b *testing.B, game *instrument.Game, o runner.RecordOptions) *tape.Tape {
 	var file bytes.Buffer
 	_, err := runner.Record(b.Context(), game, &file, o)
-	must(b, err)
+	gametest.Must(b, err)
 	t, err := tape.Read("bench.tape", bytes.NewReader(file.Bytes()), int64(file.Len()))
-	if must(b, err); t.End.Crash != nil {
+	if gametest.Must(b, err); t.End.Crash != nil {
 		b.Fatal(t.End.Crash.Message)
 	}
 	return t
@@ -88,7 +81,7 @@ func record(b *testing.B, game *instrument.Game, o runner.RecordOptions) *tape.T
 
 func replay(b *testing.B, game *instrument.Game, t *tape.Tape, o runner.ReplayOptions) {
 	outcome, err := runner.Replay(b.Context(), game, t, o)
-	must(b, err)
+	gametest.Must(b, err)
 	if report, err := outcome.Judge(); err != nil || len(report.Findings) > 0 {
 		b.Fatal(err, report.Findings)
 	}

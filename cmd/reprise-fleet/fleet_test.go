@@ -40,30 +40,23 @@ type site struct {
 	program string
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func freePort(t *testing.T) string {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	gametest.Must(t, err)
 	defer l.Close()
 	return fmt.Sprint(l.Addr().(*net.TCPAddr).Port)
 }
 
 func start(t *testing.T, cmd *exec.Cmd) {
 	t.Helper()
-	must(t, cmd.Start())
+	gametest.Must(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
 }
 
 func newSite(t *testing.T) site {
 	port := freePort(t)
 	program, err := os.Executable()
-	must(t, err)
+	gametest.Must(t, err)
 	s := site{address: "127.0.0.1:" + port, program: program}
 	s.Shell = gametest.Shell{Dir: t.TempDir()}.With("TEMPORAL_ADDRESS="+s.address, "TEMPORAL_NAMESPACE=", "TEMPORAL_API_KEY=", "REPRISE_STORE="+t.TempDir())
 	start(t, s.Command(t, "temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port))
@@ -93,7 +86,7 @@ func (s site) worker(t *testing.T, hear func(worker *os.Process, line string)) {
 	sh.Dir = t.TempDir()
 	cmd := sh.Command(t, s.program, "worker", "--jobs", "1")
 	stderr, err := cmd.StderrPipe()
-	must(t, err)
+	gametest.Must(t, err)
 	start(t, cmd)
 	go func() {
 		for lines := bufio.NewScanner(stderr); lines.Scan(); {

@@ -11,7 +11,7 @@ import (
 func Display(t testing.TB) string {
 	t.Helper()
 	server, err := xvfb.Start()
-	must(t, err)
+	Must(t, err)
 	t.Cleanup(server.Stop)
 	return server.Env
 }

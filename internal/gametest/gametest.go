@@ -30,9 +30,9 @@ func Binary(t testing.TB) string {
 	t.Helper()
 	binaryOnce.Do(func() {
 		dir, err := cache.Dir("tests", cache.Key([]byte(Root())))
-		must(t, err)
+		Must(t, err)
 		unlock, err := cache.Lock(t.Context(), dir)
-		must(t, err)
+		Must(t, err)
 		defer unlock()
 		path := filepath.Join(dir, "reprise")
 		Tool(t, Root(), "go", "build", "-ldflags=-s -w", "-o", path, "./cmd/reprise")
@@ -49,7 +49,8 @@ var (
 	binaryOnce sync.Once
 )
 
-func must(t testing.TB, err error) {
+// Must ends the test if there is an error.
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -104,7 +105,7 @@ func (s Shell) Exec(t testing.TB, name string, args ...string) Result {
 	cmd := s.Command(t, name, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
-		must(t, err)
+		Must(t, err)
 	}
 	return Result{Args: cmd.Args, Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
 }
@@ -154,7 +155,7 @@ func JSON[T any](t testing.TB, r Result) (v T) {
 func Module(t testing.TB, gameDir string) Shell {
 	t.Helper()
 	dir := t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS(gameDir)))
+	Must(t, os.CopyFS(dir, os.DirFS(gameDir)))
 	s := Shell{Dir: dir}
 	for _, name := range []string{"go.mod", "go.sum"} {
 		s.Write(t, name, Shell{Dir: Root()}.Read(t, name))
@@ -176,7 +177,7 @@ func MarkModule(t testing.TB, gameDir string) Shell {
 func (s Shell) Read(t testing.TB, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(s.Dir, name))
-	must(t, err)
+	Must(t, err)
 	return string(data)
 }
 
@@ -184,8 +185,8 @@ func (s Shell) Read(t testing.TB, name string) string {
 func (s Shell) Write(t testing.TB, name, text string) {
 	t.Helper()
 	path := filepath.Join(s.Dir, name)
-	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(t, os.WriteFile(path, []byte(text), 0o644))
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	Must(t, os.WriteFile(path, []byte(text), 0o644))
 }
 
 // Edit replaces the first old in a file.

@@ -59,7 +59,7 @@ func NewFeeder(game *instrument.Game, t *tape.Tape, o ReplayOptions, failed func
 					failed(err)
 				}
 			})
-			ends.Go(func() { _ = (&Process{Link: f.Link}).receive(o.Receive) }) // Receive knows of its own errors
+			ends.Go(func() { _ = (&Process{Link: f.Link, patience: ringPatience}).receive(o.Receive) }) // Receive knows of its own errors
 			f.awaitGame(ctx)
 			f.Link.ToGame.Close()
 			f.Link.FromGame.Close()

@@ -52,6 +52,7 @@ type Process struct {
 	waitErr error
 	killed  bool // by us, having been asked to stop
 
+	patience time.Duration // the longest sleep between looks at the ring
 	parallel atomic.Bool
 	watchdog watchdog
 	report   *crash.Report   // once it has died
@@ -66,7 +67,7 @@ func start(ctx context.Context, game *instrument.Game, launch Launch, limits Lim
 	if err != nil {
 		return nil, err
 	}
-	p := &Process{game: game, cmd: cmd, emulator: emulator, exited: make(chan struct{}), began: time.Now()}
+	p := &Process{game: game, cmd: cmd, emulator: emulator, exited: make(chan struct{}), began: time.Now(), patience: ringPatience}
 	p.cmd.Stdin, p.cmd.Dir = launch.Stdin, launch.Dir
 	p.cmd.Stdout, p.cmd.Stderr = p.output.tees(launch.Stdout, launch.Stderr)
 	p.cmd.Env = append(p.cmd.Environ(), launch.Env...)
@@ -125,12 +126,8 @@ func send(w io.Writer, kind wire.Kind, payload []byte) error {
 // receive passes take each whole record from the game, until the game has ended
 // or take fails. After that the game's records go nowhere.
 func (p *Process) receive(take func(wire.Record) error) error {
-	return p.receiveWith(ringPatience, take)
-}
-
-func (p *Process) receiveWith(patience time.Duration, take func(wire.Record) error) error {
 	defer p.Link.FromGame.Close()
-	return takeAll(wire.NewRecordReader(p.Link.FromGame.Reader(patience, p.exited)), take)
+	return takeAll(wire.NewRecordReader(p.Link.FromGame.Reader(p.patience, p.exited)), take)
 }
 
 func takeAll(records *wire.RecordReader, take func(wire.Record) error) error {

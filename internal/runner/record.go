@@ -73,11 +73,10 @@ func Record(ctx context.Context, game *instrument.Game, w io.Writer, o RecordOpt
 		Watch: wire.Lookout{MaxMemory: o.MaxMemory}, Local: header.Local,
 	}))
 	r.outlines = game.Index() // while the game starts
-	patience := playedPatience
-	if o.Headless {
-		patience = ringPatience
+	if !o.Headless {
+		p.patience = playedPatience
 	}
-	writeErr := p.receiveWith(patience, r.take)
+	writeErr := p.receive(r.take)
 	if writeErr != nil && o.Stopped != nil {
 		o.Stopped(writeErr)
 	}

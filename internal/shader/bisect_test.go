@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/shader"
 )
 
@@ -68,7 +69,7 @@ func TestBisectTwoScenes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, err := c.bad.open(t).BisectAgainst(t.Context(), good.open(t))
-			must(t, err)
+			gametest.Must(t, err)
 			wantFindings(t, b.Findings, c.want...)
 			// How many writes of color cure depends on the pixel.
 			b.Cures = slices.CompactFunc(b.Cures, func(a, b shader.Cure) bool { return a.Name == b.Name })
@@ -87,11 +88,11 @@ func Fragment(at vec4) vec4 {
 	return vec4(fade)
 }`, `"uniforms": {"Radius": 9},`)
 	b, err := good.with(t, "scene.json", "9", "5").open(t).BisectAgainst(t.Context(), good.open(t))
-	must(t, err)
+	gametest.Must(t, err)
 	wantCures(t, b, "fade Radius")
 	wantFindings(t, b.Findings, "divergence a.kage:6 Radius")
 	b, err = good.open(t).Bisect(t.Context())
-	must(t, err)
+	gametest.Must(t, err)
 	wantFindings(t, b.Findings)
 }
 
@@ -116,7 +117,7 @@ void main() {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, err := c.files.open(t).BisectHalf(t.Context())
-			must(t, err)
+			gametest.Must(t, err)
 			wantFindings(t, b.Findings, c.want...)
 		})
 	}

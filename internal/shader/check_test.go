@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/shader"
 )
 
@@ -123,7 +124,7 @@ func TestCheckKageFolder(t *testing.T) {
 	bad := strings.Replace(good, "/ A", "/ B", 1)
 	dir := files{"good.kage": good, "fx/bad.kage": bad, "fx/old.go": "//go:build ignore\n\n" + bad, "main.go": "package main", "level.json": "{}"}.write(t)
 	c, err := debugger.Check(t.Context(), []string{dir}, shader.CheckOptions{})
-	must(t, err)
+	gametest.Must(t, err)
 	if wantFindings(t, c.Findings, "shader-compile fx/bad.kage:5", "shader-compile fx/old.go:7"); c.Shaders != 3 {
 		t.Errorf("checked %d shaders, want 3", c.Shaders)
 	}
@@ -162,11 +163,11 @@ void main() {
 	dir := mods.write(t)
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
-	must(t, errors.Join(w.AddFS(os.DirFS(filepath.Join(dir, "mine"))), w.Close()))
-	must(t, os.WriteFile(filepath.Join(dir, "mine.zip"), archive.Bytes(), 0o666))
+	gametest.Must(t, errors.Join(w.AddFS(os.DirFS(filepath.Join(dir, "mine"))), w.Close()))
+	gametest.Must(t, os.WriteFile(filepath.Join(dir, "mine.zip"), archive.Bytes(), 0o666))
 	for _, name := range []string{"mine", "mine.zip"} {
 		c, err := debugger.Check(t.Context(), []string{filepath.Join(dir, name), filepath.Join(dir, "mod")}, shader.CheckOptions{})
-		must(t, err)
+		gametest.Must(t, err)
 		wantFindings(t, c.Findings, "shader-unfed shaders/glsl/tree.vs:7 a_normal !USE_LIGHT USE_WIND=1")
 		wantFindings(t, c.Notes[:1], "shaders/glsl/tree.vs:9 a_spare")
 		if details := strings.Join(c.Findings[0].Details, "\n"); !strings.Contains(details, "art/materials/oak.xml asks for that") || c.Shaders != 1 {

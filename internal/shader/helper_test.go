@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/paint"
 	"github.com/reprise/reprise/internal/shader/scene"
@@ -35,8 +36,8 @@ func (f files) write(t *testing.T) (dir string) {
 	dir = t.TempDir()
 	for name, text := range f {
 		name = filepath.Join(dir, name)
-		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
-		must(t, os.WriteFile(name, []byte(text), 0o666))
+		gametest.Must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		gametest.Must(t, os.WriteFile(name, []byte(text), 0o666))
 	}
 	return dir
 }
@@ -55,11 +56,11 @@ func (f files) with(t *testing.T, name, old, text string) files {
 func readFolder(t *testing.T, dir string) files {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
-	must(t, err)
+	gametest.Must(t, err)
 	f := files{}
 	for _, e := range entries {
 		data, err := os.ReadFile(filepath.Join(dir, e.Name()))
-		must(t, err)
+		gametest.Must(t, err)
 		f[e.Name()] = string(data)
 	}
 	return f
@@ -70,22 +71,15 @@ func (f files) scene(t *testing.T) string { return filepath.Join(f.write(t), "sc
 func (f files) open(t *testing.T) *shader.Draw {
 	t.Helper()
 	dr, err := debugger.Open(t.Context(), f.scene(t))
-	must(t, err)
+	gametest.Must(t, err)
 	return dr
 }
 
 func (f files) check(t *testing.T) *shader.Checked {
 	t.Helper()
 	c, err := debugger.Check(t.Context(), []string{f.scene(t)}, shader.CheckOptions{})
-	must(t, err)
+	gametest.Must(t, err)
 	return c
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // quad is an 8×8 scene that a.vert covers, giving uv from 0 to 1. More is further keys.
@@ -114,7 +108,7 @@ func pngOf(t *testing.T, pixels ...color.NRGBA) string {
 		picture.SetNRGBA(x, 0, c)
 	}
 	data, err := paint.PNG(picture)
-	must(t, err)
+	gametest.Must(t, err)
 	return string(data)
 }
 

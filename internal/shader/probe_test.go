@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/paint"
 	"github.com/reprise/reprise/internal/shader/scene"
@@ -106,11 +107,11 @@ func TestProbeGLSL(t *testing.T) {
 		{"a.vert", 6, "gl_Position.w", n{1}},
 	})
 	corner, err := dr.ProbeVertex(t.Context(), shader.Probe{File: "a.vert", Line: 5, Expression: "uv"}, 1)
-	if must(t, err); !near(corner.Value, n{1, 0}) {
+	if gametest.Must(t, err); !near(corner.Value, n{1, 0}) {
 		t.Errorf("uv of vertex 1 is %v", corner.Value)
 	}
 	pictures, err := dr.EveryPicture(t.Context(), true)
-	must(t, err)
+	gametest.Must(t, err)
 	for how, p := range pictures {
 		if !slices.Equal(p.Pix, pictures["plain"].Pix) {
 			t.Errorf("%s changes the picture", how)
@@ -212,7 +213,7 @@ void main() {
   gl_FragColor = vec4(sum);
 }`, "")
 	trace, err := f.open(t).Trace(t.Context(), image.Pt(1, 0), false)
-	must(t, err)
+	gametest.Must(t, err)
 	var steps []string
 	for _, s := range trace.Steps {
 		steps = append(steps, fmt.Sprintf("%s:%d %s=%v", s.File[2:], s.Line, s.Name, s.Value))
@@ -228,7 +229,7 @@ void main() {
 func TestField(t *testing.T) {
 	f := quad("#version 120\nvarying vec2 uv;\nvoid main() {\nif (uv.y > 0.5) return;\nfloat r = sqrt(floor(uv.x * 2.0) * 2.0 - 1.0);\n}", "")
 	field, err := f.open(t).Field(t.Context(), shader.Probe{File: "a.frag", Line: 5, Expression: "r"})
-	must(t, err)
+	gametest.Must(t, err)
 	if s := field.Summary(); s.Pixels != 32 || s.NaN != 16 || s.Max[0] != 1 || *s.FirstBad != [2]int{0, 4} {
 		t.Errorf("summary is %+v", s)
 	}
@@ -251,7 +252,7 @@ func TestFixedFunction(t *testing.T) {
 func TestMediumPrecisionIsDrawnAsItIsProbed(t *testing.T) {
 	f := quad("#version 100\nprecision mediump float;\nvarying vec2 uv;\nvoid main() {\ngl_FragColor = vec4(fract(uv * 3001.7), 0.0, 1.0);\n}", "")
 	pictures, err := f.open(t).EveryPicture(t.Context(), true)
-	if must(t, err); !slices.Equal(pictures["plain"].Pix, pictures["probing"].Pix) {
+	if gametest.Must(t, err); !slices.Equal(pictures["plain"].Pix, pictures["probing"].Pix) {
 		t.Errorf("drawn as %v, but probed as %v", pictures["plain"].Pix[1], pictures["probing"].Pix[1])
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/scene"
 )
@@ -33,7 +34,7 @@ func samples(t *testing.T) (all []sample) {
 	if errors.Is(err, os.ErrNotExist) {
 		t.Skip("../shared is absent")
 	}
-	must(t, errors.Join(err, json.Unmarshal(data, &all)))
+	gametest.Must(t, errors.Join(err, json.Unmarshal(data, &all)))
 	return all
 }
 
@@ -44,7 +45,7 @@ func TestSamples(t *testing.T) {
 		dr := f.open(t)
 		for _, p := range s.Probes {
 			got, err := dr.Probe(t.Context(), shader.Probe{File: p.File, Line: p.Line, Expression: p.Var}, p.Pixel.Point())
-			must(t, err)
+			gametest.Must(t, err)
 			if want := *cmp.Or(p.Value, new(scene.Numbers)); !near(got.Value, want) {
 				t.Errorf("%s: %s on line %d at %v is %v, want %v", s.Case, p.Var, p.Line, p.Pixel, got.Value, want)
 			}
@@ -61,11 +62,11 @@ func TestMendedSamples(t *testing.T) {
 	wantFindings(t, glow.with(t, "glow.kage", "normalize(offset)", "offset / max(length(offset), 0.001)").check(t).Findings)
 
 	alone, err := decal.open(t).Bisect(t.Context())
-	must(t, err)
+	gametest.Must(t, err)
 	against, err := decal.open(t).BisectAgainst(t.Context(), mended.open(t))
-	must(t, err)
+	gametest.Must(t, err)
 	reversed, err := mended.open(t).BisectAgainst(t.Context(), decal.open(t))
-	must(t, err)
+	gametest.Must(t, err)
 	for _, b := range []*shader.Bisection{alone, against, reversed} {
 		wantCures(t, b, "color light bumplight facing normal v_normal a_normal")
 		wantFindings(t, b.Findings, "shader-unfed ground.vert:26 a_normal USE_NORMAL_MAP=1")

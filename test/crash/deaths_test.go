@@ -148,10 +148,10 @@ func TestKillsAtRandomMomentsLoseNoTick(t *testing.T) {
 			}()
 		}}}
 		_, err := runner.Record(t.Context(), game, &file, options)
-		must(t, err)
-		must(t, w.Close())
+		gametest.Must(t, err)
+		gametest.Must(t, w.Close())
 		recorded, err := tape.Read("a.tape", bytes.NewReader(file.Bytes()), int64(file.Len()))
-		must(t, err)
+		gametest.Must(t, err)
 		if last := <-printed; recorded.Ticks < last || recorded.Ticks > last+1 || recorded.End.Crash.Cause != finding.Signal {
 			t.Fatalf("the game printed tick %d; its tape has %d, and ends in %+v", last, recorded.Ticks, recorded.End.Crash)
 		}
@@ -159,7 +159,7 @@ func TestKillsAtRandomMomentsLoseNoTick(t *testing.T) {
 			continue
 		}
 		outcome, err := runner.Replay(t.Context(), game, recorded, runner.ReplayOptions{})
-		must(t, err)
+		gametest.Must(t, err)
 		if report, err := outcome.Judge(); err != nil || outcome.Ticks != recorded.Ticks || len(report.Findings) != 1 || report.Findings[0].Cause != finding.Signal {
 			t.Fatalf("a tape of %d ticks replayed %d: %+v, %v", recorded.Ticks, outcome.Ticks, report.Findings, err)
 		}
@@ -182,7 +182,7 @@ func TestAStoppedGameDoesNotHang(t *testing.T) {
 		}()
 	}
 	recording, err := runner.Record(t.Context(), deaths(t).game, io.Discard, options)
-	must(t, err)
+	gametest.Must(t, err)
 	if recording.End.Crash != nil || recording.Ticks != 30 || recording.End.Seconds < (3*hangAfter).Seconds() {
 		t.Errorf("got %d ticks in %.1f s and the crash %+v", recording.Ticks, recording.End.Seconds, recording.End.Crash)
 	}
@@ -205,7 +205,7 @@ func TestAWindowThatTheEngineLeavesAloneDoesNotHang(t *testing.T) {
 		}()
 	}
 	recording, err := runner.Record(ctx, deaths(t).game, io.Discard, options)
-	must(t, err)
+	gametest.Must(t, err)
 	if recording.End.Crash != nil || recording.Ticks > fatalTick+6 { // up to five ticks share a frame
 		t.Errorf("got %d ticks and the crash %+v", recording.Ticks, recording.End.Crash)
 	}
@@ -221,10 +221,10 @@ func TestWaitingForTheTapeIsNoHang(t *testing.T) {
 func TestAHangThatRecoversIsTakenBack(t *testing.T) {
 	t.Parallel()
 	stdin, release, err := os.Pipe()
-	must(t, err)
+	gametest.Must(t, err)
 	defer stdin.Close()
 	file, err := os.Create(filepath.Join(t.TempDir(), "a.tape"))
-	must(t, err)
+	gametest.Must(t, err)
 	defer file.Close()
 	s := deaths(t)
 	var during gametest.Result
@@ -236,7 +236,7 @@ func TestAHangThatRecoversIsTakenBack(t *testing.T) {
 			_ = release.Close()
 		},
 	})
-	must(t, err)
+	gametest.Must(t, err)
 	if _, line := s.place(t, "slow"); only(t, during).Cause != finding.Hang || only(t, during).Line != line {
 		t.Errorf("while it hung, the tape held %+v", only(t, during))
 	}
@@ -249,8 +249,8 @@ func TestAGigabyteOfOutputDoesNotGrowTheSupervisor(t *testing.T) {
 	// The peak is read from within: what the kernel tells a parent includes the parent's own.
 	cmd := s.Command(t, gametest.Binary(t), "record", "--headless", "--hang-after", "0", "-o", file, s.binary, "--", "flood")
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	gametest.Must(t, err)
+	gametest.Must(t, cmd.Start())
 	lines := bufio.NewReader(out)
 	_, peak, _ := strings.Cut(await(t, lines, "VmHWM"), ":")
 	_ = cmd.Wait() // the game crashes
@@ -305,11 +305,11 @@ func TestAfterEditsACrashIsTheSameAnotherOrGone(t *testing.T) {
 func TestATapeAtItsCapStillGetsItsReport(t *testing.T) {
 	t.Parallel()
 	file, err := os.Create(filepath.Join(t.TempDir(), "a.tape"))
-	must(t, err)
+	gametest.Must(t, err)
 	defer file.Close()
 	s := deaths(t)
 	_, err = runner.Record(t.Context(), s.game, file, runner.RecordOptions{Args: []string{"panic"}, Headless: true, MaxBytes: 1})
-	must(t, err)
+	gametest.Must(t, err)
 	s.Run(t, "crash", file.Name()).Want(t, 0, "panic at tick 20", "reached its cap")
 	s.Run(t, "replay", "--game", s.binary, file.Name()).Want(t, 2, "reached its cap")
 }

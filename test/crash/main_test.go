@@ -20,21 +20,14 @@ import (
 // fatalTick is the one at which the game dies, unless its death says otherwise.
 const fatalTick = 20
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // module puts the game in a module at a path that stays the same, so that it is
 // compiled only when something has changed.
 func module(t testing.TB, name string) gametest.Shell {
 	t.Helper()
 	dir, err := cache.Dir("tests", cache.Key([]byte(gametest.Root())), name)
-	must(t, err)
-	must(t, os.RemoveAll(dir))
-	must(t, os.CopyFS(dir, os.DirFS(gametest.MarkModule(t, "testdata/deaths").Dir)))
+	gametest.Must(t, err)
+	gametest.Must(t, os.RemoveAll(dir))
+	gametest.Must(t, os.CopyFS(dir, os.DirFS(gametest.MarkModule(t, "testdata/deaths").Dir)))
 	return gametest.Shell{Dir: dir}
 }
 
@@ -58,7 +51,7 @@ func deaths(t testing.TB) *shipped {
 		s.Run(t, "build", "--strip", "--symbols", s.symbols, "--hang-after", "1s", "-o", s.binary, ".").Want(t, 0, "build id")
 		var err error
 		s.game, err = instrument.OpenPacked(s.binary)
-		must(t, err)
+		gametest.Must(t, err)
 		theGame = s
 	})
 	if theGame == nil {
@@ -116,6 +109,6 @@ func await(t testing.TB, lines *bufio.Reader, text string) string {
 		} else if err == io.EOF {
 			t.Fatalf("the output ended without %q", text)
 		}
-		must(t, err)
+		gametest.Must(t, err)
 	}
 }

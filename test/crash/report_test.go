@@ -49,11 +49,11 @@ func TestAReportOfTheFirstFormatStillOpens(t *testing.T) {
 func TestACutReportShowsWhatItHas(t *testing.T) {
 	t.Parallel()
 	whole, err := os.ReadFile("testdata/format1.tape")
-	must(t, err)
+	gametest.Must(t, err)
 	file := filepath.Join(t.TempDir(), "cut.tape")
 	var seen []string
 	for size := 20; size < len(whole); size += 29 {
-		must(t, os.WriteFile(file, whole[:size], 0o644))
+		gametest.Must(t, os.WriteFile(file, whole[:size], 0o644))
 		r := crashCommand(file)
 		for _, part := range []string{"before its header", "before any report", "native.go:18: signal at tick 20", "Goroutines", "Last output", "Last inputs", "Memory", "CPU"} {
 			if strings.Contains(r.Stdout+r.Stderr, part) && !slices.Contains(seen, part) {
@@ -163,7 +163,7 @@ func items(t *testing.T, envelope []byte) (id string, payloads map[string][]byte
 	}
 	next := func() (h headers) {
 		line, rest, _ := bytes.Cut(envelope, []byte("\n"))
-		must(t, json.Unmarshal(line, &h))
+		gametest.Must(t, json.Unmarshal(line, &h))
 		envelope = rest
 		return h
 	}
@@ -232,7 +232,7 @@ func TestAnEnvelopeGoesOnlyToTheGivenDSN(t *testing.T) {
 			}
 		}
 	}
-	must(t, json.Unmarshal(payloads["event "], &event))
+	gametest.Must(t, json.Unmarshal(payloads["event "], &event))
 	if !regexp.MustCompile(`^[0-9a-f]{12}4[0-9a-f]{19}$`).MatchString(id) || event.EventID != id || event.Platform != "go" || event.Level != "fatal" || len(event.Fingerprint) != 1 {
 		t.Errorf("the envelope %s holds %+v", id, event)
 	}

@@ -31,7 +31,7 @@ import (
 func atTesters(t *testing.T, death string, env ...string) (cmd *exec.Cmd, home string) {
 	t.Helper()
 	home = filepath.Join(t.TempDir(), "wilhelmina")
-	must(t, os.Mkdir(home, 0o755))
+	gametest.Must(t, os.Mkdir(home, 0o755))
 	gametest.Tool(t, home, "cp", deaths(t).binary, "deaths") // a file that this process had open for writing might be busy
 	cmd = exec.CommandContext(t.Context(), filepath.Join(home, "deaths"), death)
 	cmd.Dir, cmd.Env = home, append([]string{"HOME=" + home, "PATH=/nowhere", "SECRET=hunter2"}, env...)
@@ -64,13 +64,13 @@ func qrOnDisplay(t *testing.T, display string) string {
 	t.Helper()
 	xgb.Logger.SetOutput(io.Discard)
 	x, err := xgb.NewConnDisplay(strings.TrimPrefix(display, "DISPLAY="))
-	must(t, err)
+	gametest.Must(t, err)
 	defer x.Close()
 	root := xproto.Setup(x).DefaultScreen(x)
 	for range 600 {
 		time.Sleep(200 * time.Millisecond)
 		shot, err := xproto.GetImage(x, xproto.ImageFormatZPixmap, xproto.Drawable(root.Root), 0, 0, root.WidthInPixels, root.HeightInPixels, 1<<24-1).Reply()
-		must(t, err)
+		gametest.Must(t, err)
 		grey := image.NewGray(image.Rect(0, 0, int(root.WidthInPixels), int(root.HeightInPixels)))
 		for i := range grey.Pix {
 			grey.Pix[i] = shot.Data[4*i+1]
@@ -87,7 +87,7 @@ func TestAStrippedBinaryLeavesOneFileThatIsSymbolisedAndReplayedElsewhere(t *tes
 	t.Parallel()
 	s, display := deaths(t), gametest.Display(t)
 	program, err := elf.Open(s.binary)
-	must(t, err)
+	gametest.Must(t, err)
 	defer program.Close()
 	if program.Section(".symtab") != nil || program.Section(".debug_info") != nil {
 		t.Error("the binary is not stripped")
@@ -112,7 +112,7 @@ func TestAStrippedBinaryLeavesOneFileThatIsSymbolisedAndReplayedElsewhere(t *tes
 		}
 	}
 	frame, err := png.Decode(strings.NewReader(elsewhere.Read(t, "frame.png")))
-	must(t, err)
+	gametest.Must(t, err)
 	tick := gametest.JSON[shown](t, result).Whole.Picture.Tick
 	if r, g, b, _ := frame.At(80, 60).RGBA(); r != 0 || g>>8 != 0xc0 || int64(b>>8) != int64(tick) {
 		t.Errorf("the frame of tick %d has the colour %v", tick, frame.At(80, 60))
@@ -120,9 +120,9 @@ func TestAStrippedBinaryLeavesOneFileThatIsSymbolisedAndReplayedElsewhere(t *tes
 	s.Run(t, "replay", filepath.Join(elsewhere.Dir, "sent.tape")).Want(t, 1, "the same crash as recorded")
 
 	saved, err := os.ReadFile(strings.TrimSuffix(left, ".tape") + ".png")
-	must(t, err)
+	gametest.Must(t, err)
 	picture, err := png.Decode(bytes.NewReader(saved))
-	must(t, err)
+	gametest.Must(t, err)
 	_, line := s.place(t, "c-fault")
 	want := f.Signature + " signal native.go:" + strconv.Itoa(line) + " tick 20, build " + s.game.ID[:8]
 	if inFile, onDisplay := readQR(picture), qrOnDisplay(t, display); inFile != want || onDisplay != want {
@@ -141,7 +141,7 @@ func TestAPanicInAWindowKeepsTheVeryLastFrameAndNamesNobody(t *testing.T) {
 		t.Errorf("the last frame is %+v", picture) // the engine makes up to five ticks between frames
 	}
 	recorded, err := tape.Open(file)
-	must(t, err)
+	gametest.Must(t, err)
 	defer recorded.Close()
 	for _, private := range []string{"wilhelmina", "hunter2", deaths(t).Dir} {
 		if strings.Contains(result.Stdout+strings.Join(recorded.Header.Args, " "), private) {
@@ -164,21 +164,21 @@ func TestTheWrongSymbolsAreRefused(t *testing.T) {
 func TestASecondRunStartsFromTheCachedSupervisor(t *testing.T) {
 	t.Parallel()
 	first, home := atTesters(t, "slow-start")
-	must(t, first.Run())
+	gametest.Must(t, first.Run())
 	cached := oneFile(t, filepath.Join(home, ".cache/reprise/supervisors/*"))
 	second := exec.CommandContext(t.Context(), first.Path, "slow-start")
 	second.Env = first.Env
 	stdin, err := second.StdinPipe()
-	must(t, err)
+	gametest.Must(t, err)
 	out, err := second.StdoutPipe()
-	must(t, err)
-	must(t, second.Start())
+	gametest.Must(t, err)
+	gametest.Must(t, second.Start())
 	await(t, bufio.NewReader(out), "loading")
 	if program, err := os.Readlink("/proc/" + strconv.Itoa(second.Process.Pid) + "/exe"); program != cached {
 		t.Errorf("the supervisor runs from %s (%v), want %s", program, err, cached)
 	}
-	must(t, stdin.Close())
-	must(t, second.Wait())
+	gametest.Must(t, stdin.Close())
+	gametest.Must(t, second.Wait())
 }
 
 func TestTheGameRunsWhereRecordingCannot(t *testing.T) {
@@ -196,15 +196,15 @@ func stalled(t *testing.T) (supervisor *exec.Cmd, game int, release func() error
 	tapes = t.TempDir()
 	supervisor, _ = atTesters(t, "slow-start", "REPRISE_DIR="+tapes)
 	stdin, w, err := os.Pipe()
-	must(t, err)
+	gametest.Must(t, err)
 	t.Cleanup(func() { stdin.Close(); w.Close() })
 	out, err := supervisor.StdoutPipe()
-	must(t, err)
+	gametest.Must(t, err)
 	supervisor.Stdin, supervisor.Stderr = stdin, supervisor.Stdout
-	must(t, supervisor.Start())
+	gametest.Must(t, supervisor.Start())
 	lines := bufio.NewReader(out)
 	game, err = strconv.Atoi(strings.TrimPrefix(await(t, lines, "loading as"), "loading as "))
-	must(t, err)
+	gametest.Must(t, err)
 	await(t, lines, "not responding")
 	return supervisor, game, w.Close, tapes
 }
@@ -212,8 +212,8 @@ func stalled(t *testing.T) (supervisor *exec.Cmd, game int, release func() error
 func TestASlowLoadIsNotKilled(t *testing.T) {
 	t.Parallel()
 	supervisor, _, release, tapes := stalled(t)
-	must(t, release())
-	must(t, supervisor.Wait())
+	gametest.Must(t, release())
+	gametest.Must(t, supervisor.Wait())
 	deaths(t).Run(t, "crash", oneFile(t, filepath.Join(tapes, "run-*.tape"))).Want(t, 0, "holds no crash")
 }
 
@@ -221,7 +221,7 @@ func TestAHangIsReportedWhicheverProcessTheTesterKills(t *testing.T) {
 	t.Parallel()
 	for _, killsGame := range []bool{true, false} {
 		supervisor, game, _, tapes := stalled(t)
-		must(t, syscall.Kill(map[bool]int{true: game, false: supervisor.Process.Pid}[killsGame], syscall.SIGKILL))
+		gametest.Must(t, syscall.Kill(map[bool]int{true: game, false: supervisor.Process.Pid}[killsGame], syscall.SIGKILL))
 		_ = supervisor.Wait()
 		for tries := 0; ; tries++ {
 			if stat, err := os.ReadFile("/proc/" + strconv.Itoa(game) + "/stat"); err != nil || bytes.Contains(stat, []byte(") Z ")) {

@@ -23,13 +23,6 @@ var (
 	screen  = image.Rect(0, 0, 96, 64)
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func record(t *testing.T, manner string, ticks, status int) string {
 	t.Helper()
 	tape := filepath.Join(t.TempDir(), manner+".tape")
@@ -40,10 +33,10 @@ func record(t *testing.T, manner string, ticks, status int) string {
 func frame(t *testing.T, dir string, tick int) *image.RGBA {
 	t.Helper()
 	f, err := os.Open(filepath.Join(dir, fmt.Sprintf("%06d.png", tick)))
-	must(t, err)
+	gametest.Must(t, err)
 	defer f.Close()
 	picture, err := png.Decode(f)
-	must(t, err)
+	gametest.Must(t, err)
 	return picture.(*image.RGBA)
 }
 
@@ -71,18 +64,18 @@ func recordWithScreenshot(t *testing.T, display gametest.Shell, manner, tape str
 	cmd := display.Command(t, gametest.Binary(t), "record", "--ticks", "32", "-o", tape, ".", "--", manner)
 	cmd.Stdin, cmd.Stderr = nil, t.Output()
 	stdin, err := cmd.StdinPipe()
-	must(t, err)
+	gametest.Must(t, err)
 	stdout, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	gametest.Must(t, err)
+	gametest.Must(t, cmd.Start())
 	_, err = bufio.NewReader(stdout).ReadString('\n')
-	must(t, err)
+	gametest.Must(t, err)
 	shot := screenshot(t, display)
 	for before := image.NewRGBA(screen); !bytes.Equal(before.Pix, shot.Pix); { // the last frame may be on its way
 		before, shot = shot, screenshot(t, display)
 	}
-	must(t, stdin.Close())
-	must(t, cmd.Wait())
+	gametest.Must(t, stdin.Close())
+	gametest.Must(t, cmd.Wait())
 	return shot
 }
 
@@ -120,7 +113,7 @@ func TestAGIFPlaysTheFramesInRealTime(t *testing.T) {
 	tape, dir := record(t, "plain", 90, 0), t.TempDir()
 	painter.Run(t, "replay", tape, "--frames", dir, "--gif", dir+"/new/a.gif", "--from", "11", "--to", "70").Want(t, 0)
 	animation, err := gif.DecodeAll(strings.NewReader(gametest.Shell{Dir: dir}.Read(t, "new/a.gif")))
-	must(t, err)
+	gametest.Must(t, err)
 	shown, hundredths := image.NewRGBA(screen), 0
 	for i, part := range animation.Image {
 		draw.Draw(shown, part.Rect, part, part.Rect.Min, draw.Over)

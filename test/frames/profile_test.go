@@ -24,7 +24,7 @@ func TestProfile(t *testing.T) {
 		t.Errorf("tick 300 is not among the slowest: %v", first.Slowest)
 	}
 	rows, err := csv.NewReader(strings.NewReader(out.Read(t, "ticks.csv"))).ReadAll()
-	if must(t, err); len(rows) != 602 || rows[300][0] != "300" || rows[300][3] != "1" {
+	if gametest.Must(t, err); len(rows) != 602 || rows[300][0] != "300" || rows[300][3] != "1" {
 		t.Errorf("ticks.csv has %d rows, and for tick 300 %v", len(rows), rows[300])
 	}
 	for _, name := range []string{"cpu.pprof", "heap.pprof"} {
@@ -41,7 +41,7 @@ func TestProfile(t *testing.T) {
 func checkSamples(t *testing.T, name, data string) {
 	t.Helper()
 	p, err := pprof.ParseData([]byte(data))
-	must(t, err)
+	gametest.Must(t, err)
 	toiled := map[string]bool{}
 	for _, sample := range p.Sample {
 		for _, location := range sample.Location {

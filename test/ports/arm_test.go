@@ -26,7 +26,7 @@ func TestReplayGoesToQEMUWhenArithmeticMatters(t *testing.T) {
 
 func TestGameCompilesForMacOS(t *testing.T) {
 	game, err := instrument.Build(t.Context(), instrument.Target{Game: traveller(t).Dir}.For(mac))
-	must(t, err)
+	gametest.Must(t, err)
 	if game.System() != mac {
 		t.Errorf("it is built for %s", game.System())
 	}

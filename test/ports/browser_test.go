@@ -40,7 +40,7 @@ func chromium(t *testing.T) context.Context {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	must(t, chromedp.Do(ctx))
+	gametest.Must(t, chromedp.Do(ctx))
 	return ctx
 }
 
@@ -51,7 +51,7 @@ func newVisit(t *testing.T, chromium context.Context, folder string) *visit {
 	_, err := chromedp.CallBrowser(chromium, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: v.downloads,
 	})
-	must(t, err)
+	gametest.Must(t, err)
 	return v
 }
 
@@ -60,8 +60,8 @@ func (v *visit) open(chromium context.Context, script string) (closeTab func()) 
 	v.tab, closeTab = chromedp.NewContext(chromium)
 	v.Cleanup(closeTab)
 	_, err := chromedp.Call(v.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: keepConsole + script})
-	must(v, err)
-	must(v, chromedp.Do(v.tab, chromedp.Navigate(v.url)))
+	gametest.Must(v, err)
+	gametest.Must(v, chromedp.Do(v.tab, chromedp.Navigate(v.url)))
 	return closeTab
 }
 
@@ -85,7 +85,7 @@ func (v *visit) await(text string) {
 
 func (v *visit) key(kind input.DispatchKeyEventType, code, key string, modifiers chromedp.Modifier) {
 	_, err := chromedp.Call(v.tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code, Key: key, Modifiers: int64(modifiers)})
-	must(v, err)
+	gametest.Must(v, err)
 }
 
 func (v *visit) press(letter string) {
@@ -96,7 +96,7 @@ func (v *visit) press(letter string) {
 
 func (v *visit) play() {
 	v.await("ready")
-	must(v, chromedp.Do(v.tab, chromedp.MouseClickXY(500, 300)))
+	gametest.Must(v, chromedp.Do(v.tab, chromedp.MouseClickXY(500, 300)))
 	v.await("click")
 	v.press("A")
 }
@@ -110,13 +110,13 @@ func (v *visit) openPanel() {
 func (v *visit) save(button, prefix string) string {
 	v.Helper()
 	v.until(fmt.Sprintf("document.querySelector(%q)", button))
-	must(v, chromedp.Do(v.tab, chromedp.Click(chromedp.CSS(button))))
+	gametest.Must(v, chromedp.Do(v.tab, chromedp.Click(chromedp.CSS(button))))
 	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if tapes, _ := filepath.Glob(filepath.Join(v.downloads, "*.tape")); len(tapes) > 0 {
 			break
 		}
 	}
-	must(v, chromedp.Do(v.tab, chromedp.Navigate("about:blank"))) // the game would take the CPU from its replay
+	gametest.Must(v, chromedp.Do(v.tab, chromedp.Navigate("about:blank"))) // the game would take the CPU from its replay
 	return onlyTape(v, v.downloads, prefix)
 }
 
@@ -161,7 +161,7 @@ func TestBrowser(t *testing.T) {
 	t.Run("full storage", func(t *testing.T) {
 		v := newVisit(t, chromium, folder)
 		_, err := chromedp.Call(chromium, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: v.url, QuotaSize: new(1.0)})
-		must(t, err)
+		gametest.Must(t, err)
 		v.open(chromium, "")
 		v.await("Recording has stopped, and the game plays on: the browser's storage is full")
 		v.play()

@@ -15,21 +15,14 @@ import (
 	"github.com/reprise/reprise/internal/gametest"
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // traveller puts the game in a module whose path is awkward and stays the same, so that
 // it is compiled only when something has changed.
 func traveller(t testing.TB) gametest.Shell {
 	t.Helper()
 	dir, err := cache.Dir("tests", cache.Key([]byte(gametest.Root())), "my trävels 旅")
-	must(t, err)
-	must(t, os.RemoveAll(dir))
-	must(t, os.CopyFS(dir, os.DirFS(gametest.Module(t, "testdata/traveller").Dir)))
+	gametest.Must(t, err)
+	gametest.Must(t, os.RemoveAll(dir))
+	gametest.Must(t, os.CopyFS(dir, os.DirFS(gametest.Module(t, "testdata/traveller").Dir)))
 	return gametest.Shell{Dir: dir}
 }
 

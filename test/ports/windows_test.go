@@ -23,9 +23,9 @@ var windows = system.System{OS: "windows", Arch: "amd64"}
 func underWine(t testing.TB, program string, env ...string) *exec.Cmd {
 	t.Helper()
 	wine, err := windows.Emulator()
-	must(t, err)
+	gametest.Must(t, err)
 	cmd, err := wine.Command(t.Context(), system.Program{System: windows, Binary: program})
-	must(t, err)
+	gametest.Must(t, err)
 	cmd.Env = append(cmd.Env, env...)
 	return cmd
 }
@@ -43,10 +43,10 @@ func sit(t *testing.T, desktop gametest.Shell, program string) *sitting {
 	s := &sitting{T: t, desktop: desktop, tapes: filepath.Join(t.TempDir(), "my täpes")}
 	s.cmd = underWine(t, program, append(desktop.Env, "REPRISE_DIR=Z:"+s.tapes)...)
 	r, w, err := os.Pipe()
-	must(t, err)
+	gametest.Must(t, err)
 	defer w.Close()
 	s.cmd.Stdout, s.cmd.Stderr, s.said = w, w, bufio.NewScanner(r)
-	must(t, s.cmd.Start())
+	gametest.Must(t, s.cmd.Start())
 	t.Cleanup(func() { _ = s.cmd.Process.Kill() })
 	s.await("ready")
 	s.do("mousemove --window " + s.window("^traveller$") + " 40 30 click 1")
@@ -119,7 +119,7 @@ func TestWindowsBinaryForTesters(t *testing.T) {
 
 	t.Run("has no console", func(t *testing.T) {
 		file, err := pe.Open(program)
-		must(t, err)
+		gametest.Must(t, err)
 		defer file.Close()
 		if got := file.OptionalHeader.(*pe.OptionalHeader64).Subsystem; got != pe.IMAGE_SUBSYSTEM_WINDOWS_GUI {
 			t.Errorf("its subsystem is %d", got)
@@ -142,7 +142,7 @@ func TestWindowsBinaryForTesters(t *testing.T) {
 		endTask := underWine(t, "taskkill")
 		endTask.Args = append(endTask.Args, "/F", "/PID", strings.TrimPrefix(s.said.Text(), "process "))
 		s.await("not responding")
-		must(t, endTask.Run())
+		gametest.Must(t, endTask.Run())
 		s.await("has stopped: hang")
 		wantDeath(t, sh, onlyTape(t, s.tapes, "crash-"), finding.Hang, "// hangs")
 	})

@@ -61,7 +61,7 @@ func TestAssetsAreStoredOnceOrByHash(t *testing.T) {
 	noise := make([]byte, 200_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it never fails
 	in.Write(t, "big.bin", string(noise))
-	must(t, os.Chtimes(filepath.Join(in.Dir, "big.bin"), time.Time{}, time.Now().Add(-time.Hour)))
+	gametest.Must(t, os.Chtimes(filepath.Join(in.Dir, "big.bin"), time.Time{}, time.Now().Add(-time.Hour)))
 	size := func() int {
 		in.Run(t, "record", "--headless", "-o", "a.tape", ".", "--", "asset").Want(t, 0)
 		return len(in.Read(t, "a.tape"))
@@ -95,10 +95,10 @@ func TestTheDemoRunsFromAnInstalledClone(t *testing.T) {
 	in, bin := empty(t), t.TempDir()
 	// The same path each time lets the build cache help.
 	clone := module(t, "bypass", "-clone").Dir
-	must(t, os.RemoveAll(clone))
+	gametest.Must(t, os.RemoveAll(clone))
 	gametest.Tool(t, in.Dir, "git", "clone", "-q", gametest.Root(), clone)
 	gametest.Shell{Dir: clone}.With("GOBIN="+bin).Exec(t, "go", "install", "./cmd/reprise").Want(t, 0)
-	must(t, os.RemoveAll(clone))
+	gametest.Must(t, os.RemoveAll(clone))
 	in.Exec(t, filepath.Join(bin, "reprise"), "demo").Want(t, 0, "The same run as in step 1", "The desync is at examples/towers/main.go:82:  for _, creep := range g.Creeps {")
 	in.Exec(t, filepath.Join(bin, "reprise"), "doctor").Want(t, 0, "DISPLAY is not set")
 }

@@ -47,13 +47,13 @@ func checkDevices(t *testing.T, game *instrument.Game, times int) {
 		in, o := empty(t), with("devices")
 		in.Write(t, "note.txt", "dear orc")
 		s, err := script.Parse(filepath.Join(in.Dir, "play.txt"), []byte(devicesScript))
-		must(t, err)
+		gametest.Must(t, err)
 		o.Script = s.Events
 		r := record(t, game, in, o)
 		if !strings.HasPrefix(r.printed, devicesSeen) {
 			t.Errorf("the game saw\n%s\nwant\n%s", r.printed, devicesSeen)
 		}
-		must(t, os.Remove(filepath.Join(in.Dir, "note.txt")))
+		gametest.Must(t, os.Remove(filepath.Join(in.Dir, "note.txt")))
 		r.repeats(t, in, times)
 	})
 	t.Run("pixels", func(t *testing.T) {
@@ -80,7 +80,7 @@ func checkDevices(t *testing.T, game *instrument.Game, times int) {
 func recordWindow(t *testing.T, game *instrument.Game) run {
 	desktop := empty(t).With(gametest.Display(t))
 	out, w, err := os.Pipe()
-	must(t, err)
+	gametest.Must(t, err)
 	defer out.Close()
 	var file, errs bytes.Buffer
 	ended := make(chan error, 1)
@@ -112,9 +112,9 @@ func recordWindow(t *testing.T, game *instrument.Game) run {
 		desktop.Exec(t, "xdotool", strings.Fields(strings.ReplaceAll(step[0], "W", window))...).Want(t, 0)
 		await(step[1])
 	}
-	must(t, <-ended)
+	gametest.Must(t, <-ended)
 	recorded, err := tape.Read("window.tape", bytes.NewReader(file.Bytes()), int64(file.Len()))
-	must(t, err)
+	gametest.Must(t, err)
 	return run{game, recorded, printed.String()}
 }
 

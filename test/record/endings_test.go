@@ -51,14 +51,14 @@ func TestAGameStoppedFromOutsideLosesNoTick(t *testing.T) {
 			}()
 		}}}
 		_, err := runner.Record(t.Context(), inputs(t), &file, options)
-		must(t, err)
+		gametest.Must(t, err)
 		recorded, err := tape.Read("a.tape", bytes.NewReader(file.Bytes()), int64(file.Len()))
-		must(t, err)
+		gametest.Must(t, err)
 		var replayed bytes.Buffer
 		outcome, err := runner.Replay(t.Context(), inputs(t), recorded, runner.ReplayOptions{Launch: runner.Launch{Stdout: &replayed}})
-		must(t, err)
+		gametest.Must(t, err)
 		report, err := outcome.Judge()
-		must(t, err)
+		gametest.Must(t, err)
 		if recorded.Ticks != 20 || outcome.Ticks != 20 || replayed.String() != printed.String() || len(report.Findings) != crashes {
 			t.Errorf("%v: recorded %d ticks, replayed %d, findings %+v; printed\n%s\nwant\n%s", signal, recorded.Ticks, outcome.Ticks, report.Findings, &replayed, &printed)
 		}
@@ -70,12 +70,12 @@ func TestCtrlCFinishesTheTape(t *testing.T) {
 	in, file := inputsModule(t), filepath.Join(t.TempDir(), "a.tape")
 	cmd := in.Command(t, gametest.Binary(t), "record", "--headless", "-o", file, ".", "--", "wait")
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	gametest.Must(t, err)
+	gametest.Must(t, cmd.Start())
 	for lines := bufio.NewScanner(out); lines.Scan() && lines.Text() != "waiting"; {
 	}
-	must(t, cmd.Process.Signal(os.Interrupt))
-	must(t, cmd.Wait())
+	gametest.Must(t, cmd.Process.Signal(os.Interrupt))
+	gametest.Must(t, cmd.Wait())
 	in.Run(t, "replay", file).Want(t, 0, "20 ticks", "waiting")
 }
 

@@ -16,7 +16,7 @@ func TestTapesOfEveryVersionStillReplay(t *testing.T) {
 	t.Parallel()
 	in := module(t, "golden", "")
 	dir, err := filepath.Abs("testdata/tapes")
-	must(t, err)
+	gametest.Must(t, err)
 	golden := gametest.Shell{Dir: dir}
 	for version := 1; version <= tape.Version; version++ {
 		name := fmt.Sprintf("v%d.tape", version)

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
@@ -17,12 +18,12 @@ import (
 func forge(t *testing.T, header tape.Header) []byte {
 	var file bytes.Buffer
 	w, err := tape.NewWriter(&file, header)
-	must(t, err)
-	must(t, w.Write(wire.Record{Kind: wire.KindLayout, Payload: wire.Marshal(wire.Size{Width: 9, Height: 9})}))
+	gametest.Must(t, err)
+	gametest.Must(t, w.Write(wire.Record{Kind: wire.KindLayout, Payload: wire.Marshal(wire.Size{Width: 9, Height: 9})}))
 	for range 50 {
-		must(t, w.Write(wire.Record{Kind: wire.KindUpdate}))
+		gametest.Must(t, w.Write(wire.Record{Kind: wire.KindUpdate}))
 	}
-	must(t, w.End(tape.End{}))
+	gametest.Must(t, w.End(tape.End{}))
 	return file.Bytes()
 }
 
@@ -42,10 +43,10 @@ func TestAForgedTapeCannotMakeTheGameAct(t *testing.T) {
 		for _, args := range [][]string{{"saves"}, {"exec"}, {"tcp", server}, {"http", "http://" + server}, {"meddle", server}} {
 			file := forge(t, tape.Header{Package: "game", Parallel: parallel, Args: append([]string{"game"}, args...)})
 			forged, err := tape.Read("forged.tape", bytes.NewReader(file), int64(len(file)))
-			must(t, err)
+			gametest.Must(t, err)
 			var out bytes.Buffer
 			_, err = runner.Replay(t.Context(), inputs(t), forged, runner.ReplayOptions{Launch: runner.Launch{Dir: in.Dir, Stdout: &out}})
-			if must(t, err); parallel && args[0] == "meddle" && out.String()[:min(out.Len(), 7)] != "meddled" {
+			if gametest.Must(t, err); parallel && args[0] == "meddle" && out.String()[:min(out.Len(), 7)] != "meddled" {
 				t.Errorf("the game did not get to try: %q", &out)
 			}
 		}
@@ -64,7 +65,7 @@ func TestAForgedTapeCannotChooseWhatIsBuilt(t *testing.T) {
 		{Package: "./nested"}, {Package: "nested"}, {Package: filepath.Join(in.Dir, "nested")}, {Package: "-toolexec=touch"},
 		{Package: "cmd/gofmt"}, {Package: "game@latest"}, {Package: "game", Tags: "a -toolexec=touch"}, {Package: "all"},
 	} {
-		must(t, os.WriteFile(filepath.Join(in.Dir, "a.tape"), forge(t, header), 0o644))
+		gametest.Must(t, os.WriteFile(filepath.Join(in.Dir, "a.tape"), forge(t, header), 0o644))
 		in.With("GOPROXY=off").Run(t, "replay", "a.tape").Want(t, 2)
 	}
 }

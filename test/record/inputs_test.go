@@ -59,10 +59,10 @@ func TestRecordingsHaveFreshSeeds(t *testing.T) {
 
 func snapshot(t *testing.T, dir string) string {
 	var all strings.Builder
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, d fs.DirEntry, err error) error {
-		must(t, err)
+	gametest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, d fs.DirEntry, err error) error {
+		gametest.Must(t, err)
 		info, err := d.Info()
-		must(t, err)
+		gametest.Must(t, err)
 		if fmt.Fprintln(&all, path, info.Mode(), info.ModTime()); !d.IsDir() {
 			all.WriteString(gametest.Shell{Dir: dir}.Read(t, path))
 		}
@@ -123,7 +123,7 @@ func serve(w http.ResponseWriter, r *http.Request) {
 
 func listen(t *testing.T, address string, handle func(net.Conn)) net.Listener {
 	l, err := net.Listen("tcp", address)
-	must(t, err)
+	gametest.Must(t, err)
 	t.Cleanup(func() { l.Close() })
 	go func() {
 		for conn, err := l.Accept(); err == nil; conn, err = l.Accept() {

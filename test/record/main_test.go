@@ -19,21 +19,14 @@ import (
 // replays is how often each tape must repeat itself.
 const replays = 20
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // module puts a game from testdata in a module of its own, at a path that stays
 // the same, so that it is linked only when something has changed.
 func module(t testing.TB, game, variant string) gametest.Shell {
 	t.Helper()
 	dir, err := cache.Dir("tests", cache.Key([]byte(gametest.Root())), game+variant)
-	must(t, err)
-	must(t, os.RemoveAll(dir))
-	must(t, os.CopyFS(dir, os.DirFS(gametest.Module(t, filepath.Join("testdata", game)).Dir)))
+	gametest.Must(t, err)
+	gametest.Must(t, os.RemoveAll(dir))
+	gametest.Must(t, os.CopyFS(dir, os.DirFS(gametest.Module(t, filepath.Join("testdata", game)).Dir)))
 	return gametest.Shell{Dir: dir}
 }
 
@@ -66,7 +59,7 @@ func inputsModule(t testing.TB) gametest.Shell {
 func build(t testing.TB, in gametest.Shell) *instrument.Game {
 	t.Helper()
 	game, err := instrument.Build(t.Context(), instrument.Target{Game: ".", Dir: in.Dir, Env: in.Env})
-	must(t, err)
+	gametest.Must(t, err)
 	return game
 }
 
@@ -99,12 +92,12 @@ func record(t testing.TB, game *instrument.Game, in gametest.Shell, o runner.Rec
 	var file, out, errs bytes.Buffer
 	o.Launch, o.Headless = launch(in, &out, &errs), true
 	recording, err := runner.Record(t.Context(), game, &file, o)
-	must(t, err)
+	gametest.Must(t, err)
 	if recording.End.Crash != nil {
 		t.Fatalf("the game crashed: %+v\n%s", *recording.End.Crash, &errs)
 	}
 	recorded, err := tape.Read("test.tape", bytes.NewReader(file.Bytes()), int64(file.Len()))
-	must(t, err)
+	gametest.Must(t, err)
 	return run{game, recorded, out.String()}
 }
 
@@ -117,7 +110,7 @@ func (r run) repeats(t testing.TB, in gametest.Shell, times int) {
 		var out, errs bytes.Buffer
 		threads := []string{"GOMAXPROCS=1", "GOMAXPROCS=2", "GOMAXPROCS=8"}[i%3]
 		outcome, err := runner.Replay(t.Context(), r.game, r.tape, runner.ReplayOptions{Launch: launch(in.With(threads), &out, &errs)})
-		must(t, err)
+		gametest.Must(t, err)
 		report, err := outcome.Judge()
 		if err != nil || len(report.Findings) > 0 || out.String() != r.printed || outcome.Checked != r.tape.Checks || outcome.Invented > 0 {
 			t.Fatalf("replay %d, %s: %v %+v; %d of %d hashes equal, %d answers made up\nrecorded: %s\nreplayed: %s\n%s",

@@ -65,12 +65,12 @@ type dapMessage struct {
 func (e *editor) ask(command, arguments, event string) (m dapMessage) {
 	e.Helper()
 	e.seq++
-	must(e.T, dap.WriteBaseMessage(e.conn, fmt.Appendf(nil, `{"type":"request","seq":%d,"command":%q,"arguments":%s}`, e.seq, command, arguments)))
+	gametest.Must(e.T, dap.WriteBaseMessage(e.conn, fmt.Appendf(nil, `{"type":"request","seq":%d,"command":%q,"arguments":%s}`, e.seq, command, arguments)))
 	for answered, told := false, event == ""; !answered || !told; {
 		data, err := dap.ReadBaseMessage(e.in)
-		must(e.T, err)
+		gametest.Must(e.T, err)
 		var next dapMessage
-		switch must(e.T, json.Unmarshal(data, &next)); {
+		switch gametest.Must(e.T, json.Unmarshal(data, &next)); {
 		case next.Command == command && !next.Success:
 			e.Fatalf("%s", data)
 		case next.Command == command:
@@ -96,12 +96,12 @@ func (e *editor) want(stopped dapMessage, expression, value string) {
 func TestAnEditorTravels(t *testing.T) {
 	cmd := shell.Command(t, gametest.Binary(t), "debug", ledger(t), "--at", "21", "--dap", "--listen", "127.0.0.1:0")
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	gametest.Must(t, err)
+	gametest.Must(t, cmd.Start())
 	listening, err := bufio.NewReader(out).ReadString('\n')
-	must(t, err)
+	gametest.Must(t, err)
 	conn, err := net.Dial("tcp", strings.TrimSpace(strings.TrimPrefix(listening, "DAP server listening at: ")))
-	must(t, err)
+	gametest.Must(t, err)
 	e := &editor{T: t, conn: conn, in: bufio.NewReader(conn)}
 	if !e.ask("initialize", `{"adapterID":"go","pathFormat":"path","linesStartAt1":true,"columnsStartAt1":true}`, "").Body.SupportsStepBack {
 		t.Error("Step Back is not offered")
@@ -115,5 +115,5 @@ func TestAnEditorTravels(t *testing.T) {
 	e.want(e.ask("evaluate", `{"expression":"tick 300","context":"repl"}`, "stopped"), "g.Tick", "299")
 	e.ask("disconnect", "{}", "")
 	conn.Close()
-	must(t, cmd.Wait())
+	gametest.Must(t, cmd.Wait())
 }

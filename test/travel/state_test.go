@@ -71,10 +71,10 @@ type asker struct {
 func newAsker(t *testing.T) *asker {
 	t.Helper()
 	recorded, err := tape.Open(ledger(t))
-	must(t, err)
+	gametest.Must(t, err)
 	t.Cleanup(func() { recorded.Close() })
 	game, err := instrument.Build(t.Context(), instrument.Target{Game: "./testdata/ledger"})
-	must(t, err)
+	gametest.Must(t, err)
 	t.Setenv(cache.Env, t.TempDir()) // nothing is built after this
 	return &asker{Run: travel.Run{Game: game, Tape: recorded}}
 }
@@ -85,7 +85,7 @@ func (a *asker) index(t *testing.T, limit int64) *index.Index {
 		a.builds++
 		return a.Game, nil
 	}})
-	must(t, err)
+	gametest.Must(t, err)
 	t.Cleanup(func() { x.Close() })
 	return x
 }
@@ -107,7 +107,7 @@ func TestTheIndexAgreesWithAFreshReplay(t *testing.T) {
 		ticks = append(ticks, timeline.Tick(random.IntN(ledgerTicks)))
 	}
 	fresh, _, err := a.States(t.Context(), ticks...)
-	must(t, err)
+	gametest.Must(t, err)
 	a.index(t, index.DefaultCap)
 	x := a.index(t, index.DefaultCap)
 	if a.builds != 1 || len(x.Blocks) < 3 {
@@ -115,7 +115,7 @@ func TestTheIndexAgreesWithAFreshReplay(t *testing.T) {
 	}
 	for _, tick := range ticks {
 		indexed, err := x.State(tick)
-		must(t, err)
+		gametest.Must(t, err)
 		if spell(t, indexed) != spell(t, fresh[tick]) {
 			t.Errorf("tick %d: the index differs from a replay: %v", tick, timeline.Diff(indexed, fresh[tick]))
 		}
@@ -131,13 +131,13 @@ func TestScansAgreeWithWholeStates(t *testing.T) {
 		ticks = append(ticks, tick)
 	}
 	whole, _, err := a.States(t.Context(), ticks...)
-	must(t, err)
+	gametest.Must(t, err)
 	x := a.index(t, index.DefaultCap)
 	compare := func(question string, ask func(timeline.Timeline) (answer []byte, err error)) {
 		want, err := ask(whole)
-		must(t, err)
+		gametest.Must(t, err)
 		got, err := ask(x)
-		if must(t, err); string(got) != string(want) {
+		if gametest.Must(t, err); string(got) != string(want) {
 			t.Errorf("%s:\ngot  %.300s\nwant %.300s", question, got, want)
 		}
 	}
@@ -146,7 +146,7 @@ func TestScansAgreeWithWholeStates(t *testing.T) {
 		"Shapes[2]", "Shapes[*].X", "Grid[*][2]", "Blob[0]", "Log", "Gold", "main", "Crowd[0].Game.Tick", "Shared[*]",
 	} {
 		path, err := statepath.Parse(text)
-		must(t, err)
+		gametest.Must(t, err)
 		compare(text, func(tl timeline.Timeline) ([]byte, error) {
 			var changes []state.Change
 			_, err := state.History(t.Context(), tl, span, path, func(c state.Change) { changes = append(changes, c) })
@@ -161,7 +161,7 @@ func TestScansAgreeWithWholeStates(t *testing.T) {
 	} {
 		compare(text, func(tl timeline.Timeline) ([]byte, error) {
 			e, err := state.Compile(text)
-			must(t, err)
+			gametest.Must(t, err)
 			found, err := state.Find(t.Context(), tl, span, e)
 			answer, _ := json.Marshal(found.Values)
 			if found.Tick != nil {
@@ -176,9 +176,9 @@ func TestTicksPastTheCapAreReplayed(t *testing.T) {
 	a := newAsker(t)
 	x := a.index(t, 1)
 	fresh, _, err := a.States(t.Context(), 590)
-	must(t, err)
+	gametest.Must(t, err)
 	replayed, err := x.State(590)
-	if must(t, err); len(x.Blocks) != 1 || spell(t, replayed) != spell(t, fresh[590]) {
+	if gametest.Must(t, err); len(x.Blocks) != 1 || spell(t, replayed) != spell(t, fresh[590]) {
 		t.Errorf("%d blocks are kept, and the states differ by %v", len(x.Blocks), timeline.Diff(replayed, fresh[590]))
 	}
 }
@@ -187,9 +187,9 @@ func TestADamagedIndexIsMadeAgain(t *testing.T) {
 	a := newAsker(t)
 	a.index(t, index.DefaultCap)
 	usage, err := index.Trim(index.DefaultCap)
-	must(t, err)
+	gametest.Must(t, err)
 	files, _ := filepath.Glob(filepath.Join(usage.Dir, "*"))
-	must(t, os.Truncate(files[0], usage.Bytes/2))
+	gametest.Must(t, os.Truncate(files[0], usage.Bytes/2))
 	if root, err := a.index(t, index.DefaultCap).State(7); err != nil || root.Children[0].Bits != 7 {
 		t.Errorf("got %v, %v", root, err)
 	}

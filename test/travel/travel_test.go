@@ -43,10 +43,3 @@ func recordLedger(t *testing.T, path, ticks string, args ...string) gametest.Res
 	t.Helper()
 	return shell.Run(t, append([]string{"record", "--headless", "--ticks", ticks, "-o", path, "./" + filepath.Dir(ledgerSource), "--"}, args...)...)
 }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}

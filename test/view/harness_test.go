@@ -43,13 +43,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // tapeOf records the tavern with one of its faults, once.
 func tapeOf(t *testing.T, fault string) string {
 	t.Helper()
@@ -68,15 +61,15 @@ func serve(t *testing.T, in gametest.Shell, files ...string) string {
 	cmd := in.Command(t, gametest.Binary(t), append([]string{"view", "--no-open"}, files...)...)
 	cmd.Stderr, cmd.Cancel = t.Output(), func() error { return cmd.Process.Signal(os.Interrupt) }
 	stdout, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	gametest.Must(t, err)
+	gametest.Must(t, cmd.Start())
 	t.Cleanup(func() {
 		if _ = cmd.Wait(); !cmd.ProcessState.Success() { // Wait tells of the signal
 			t.Errorf("on Ctrl-C, view ended with %v", cmd.ProcessState)
 		}
 	})
 	address, err := bufio.NewReader(stdout).ReadString('\n')
-	must(t, err)
+	gametest.Must(t, err)
 	return strings.TrimSpace(address)
 }
 
@@ -88,9 +81,9 @@ type tab struct {
 
 func open(t *testing.T, address string) tab {
 	t.Helper()
-	must(t, chromedp.Do(browser))
+	gametest.Must(t, chromedp.Do(browser))
 	ctx, closeTab := chromedp.NewContext(browser)
-	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(1366, 768)))
+	gametest.Must(t, chromedp.Do(ctx, chromedp.EmulateViewport(1366, 768)))
 	messages := chromedp.Console(ctx)
 	var listening sync.WaitGroup
 	listening.Go(func() {
@@ -123,13 +116,13 @@ func view(t *testing.T, in gametest.Shell, use func(tab), files ...string) {
 
 func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.Helper()
-	must(p.T, chromedp.Do(p.ctx, steps...))
+	gametest.Must(p.T, chromedp.Do(p.ctx, steps...))
 }
 
 func (p tab) eval(expression string) string {
 	p.Helper()
 	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](expression))
-	must(p.T, err)
+	gametest.Must(p.T, err)
 	return value
 }
 
@@ -172,7 +165,7 @@ func (p tab) spot(selector, text string, across, down float64) (x, y float64) {
 		const box = e.getClientRects()[0];
 		return (box.left + %g*box.width) + " " + (box.top + %g*box.height);
 	})(%s)`, across, down, shown(selector, text))), &x, &y)
-	must(p.T, err)
+	gametest.Must(p.T, err)
 	return x, y
 }
 
@@ -202,8 +195,8 @@ func (p tab) photograph(name string) {
 			p.do(chromedp.EmulateViewport(width, 768), chromedp.Sleep(700*time.Millisecond))
 			p.until(`!document.querySelector("[aria-busy], #jobs div")`)
 			png, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
-			must(p.T, err)
-			must(p.T, os.WriteFile(filepath.Join(*shots, fmt.Sprintf("%s-%s-%d.png", name, theme, width)), png, 0o644))
+			gametest.Must(p.T, err)
+			gametest.Must(p.T, os.WriteFile(filepath.Join(*shots, fmt.Sprintf("%s-%s-%d.png", name, theme, width)), png, 0o644))
 		}
 	}
 }

@@ -59,13 +59,13 @@ func playSkirmish(t *testing.T, root gametest.Shell) (host, guest string) {
 	}
 	cmd := root.Command(t, gametest.Binary(t), record(host, "-host", "127.0.0.1:0")...)
 	stdout, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	gametest.Must(t, err)
+	gametest.Must(t, cmd.Start())
 	var address string
 	_, err = fmt.Fscanf(stdout, "listening on %s", &address)
-	must(t, err)
+	gametest.Must(t, err)
 	root.Run(t, record(guest, "-join", address)...).Want(t, 0)
-	must(t, cmd.Wait())
+	gametest.Must(t, cmd.Wait())
 	return host, guest
 }
 
@@ -144,7 +144,7 @@ func TestFromAPixelToAShaderValue(t *testing.T) {
 
 func TestAShaderPageFollowsSaves(t *testing.T) {
 	dir := gametest.Shell{Dir: t.TempDir()}
-	must(t, os.CopyFS(dir.Dir, os.DirFS(filepath.Join(gametest.Root(), "examples/decal"))))
+	gametest.Must(t, os.CopyFS(dir.Dir, os.DirFS(filepath.Join(gametest.Root(), "examples/decal"))))
 	dir.Edit(t, "terrain.frag", "void main", "// "+markup+"\nvoid main")
 	view(t, dir, func(p tab) {
 		p.see(".comment", markup)

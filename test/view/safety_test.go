@@ -18,13 +18,13 @@ import (
 func post(t *testing.T, address string, args url.Values, change func(*http.Request)) (status int, body string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, address+"?"+args.Encode(), nil)
-	must(t, err)
+	gametest.Must(t, err)
 	change(request)
 	reply, err := http.DefaultClient.Do(request)
-	must(t, err)
+	gametest.Must(t, err)
 	defer reply.Body.Close()
 	text, err := io.ReadAll(reply.Body)
-	must(t, err)
+	gametest.Must(t, err)
 	return reply.StatusCode, string(text)
 }
 
@@ -55,7 +55,7 @@ func TestSourceComesOnlyFromTheGameAndWhatItUses(t *testing.T) {
 	outside.Write(t, "private.go", "package private\n")
 	private := filepath.Join(outside.Dir, "private.go")
 	relative, err := filepath.Rel(gametest.Root(), private)
-	must(t, err)
+	gametest.Must(t, err)
 	address := serve(t, tavern, tapeOf(t, "host"))
 	for file, want := range map[string]bool{
 		"test/view/testdata/tavern/main.go": true, "std/fmt/print.go": true, "github.com/hajimehoshi/ebiten/v2/run.go": true,
@@ -72,9 +72,9 @@ func TestLongWorkCanBeCancelledAndTriedAgain(t *testing.T) {
 	// The game's go command waits until the test lets it go on.
 	bin := gametest.Shell{Dir: t.TempDir()}
 	goCommand, err := exec.LookPath("go")
-	must(t, err)
+	gametest.Must(t, err)
 	bin.Write(t, "go", fmt.Sprintf("#!/bin/sh\nuntil [ -e %q ]; do sleep 0.1; done\nexec %q \"$@\"\n", bin.Dir+"/open", goCommand))
-	must(t, os.Chmod(bin.Dir+"/go", 0o755))
+	gametest.Must(t, os.Chmod(bin.Dir+"/go", 0o755))
 	view(t, tavern.With("PATH="+bin.Dir+":"+os.Getenv("PATH")), func(p tab) {
 		p.click("#jobs button[aria-label^='Cancel comparing']", "")
 		p.until(`document.querySelector("#verdict .problem")?.innerText.includes("cancelled: comparing the runs")`)
