@@ -20,6 +20,8 @@ const (
 	// A hash that takes longer than noticeable is taken in under 1% of frames.
 	noticeable    = 400 * time.Microsecond
 	noticeableGap = 150
+	// One that would make a frame late is not taken in a window, but at the end.
+	tooSlow = 8 * time.Millisecond
 	// The least gaps between whole hashes, and between hashes of each field.
 	hashGap   = 256
 	fieldsGap = 1024
@@ -35,6 +37,8 @@ type stateChecker struct {
 	// The ticks at which a recording next takes each kind of hash.
 	nextCheck, nextHash, nextFields wire.Tick
 	skipsBulk                       bool
+	// Which hashes have turned out too slow.
+	fullTooSlow, quickTooSlow bool
 
 	agreed   wire.Tick
 	diverged *wire.Mismatch
@@ -86,14 +90,19 @@ func (c *stateChecker) afterUpdate() {
 
 func (c *stateChecker) atEnd() {
 	c.nextCheck, c.nextHash, c.nextFields = 0, 0, 0
+	c.fullTooSlow, c.quickTooSlow = false, false
 	c.afterUpdate()
 }
 
 func (c *stateChecker) record() {
 	var buf [8]byte
 	var sum walk.Sum
-	whole := loop.tick >= c.nextHash
+	whole := loop.tick >= c.nextHash && !c.fullTooSlow
 	switch {
+	case c.quickTooSlow:
+		emit(wire.KindNearCheck, binary.LittleEndian.AppendUint16(buf[:0], uint16(c.walker.NearHash())))
+		c.nextCheck = loop.tick + gapFor(walk.NearCost)
+		return
 	case whole:
 		sum = c.walker.Hash()
 		emit(wire.KindHash, binary.LittleEndian.AppendUint64(buf[:0], sum.Full))
@@ -109,13 +118,20 @@ func (c *stateChecker) record() {
 	if whole {
 		c.nextHash = loop.tick + max(hashGap, 4*fullGap)
 	}
-	if loop.tick >= c.nextFields {
+	if loop.tick >= c.nextFields && !c.fullTooSlow {
 		for _, why := range c.walker.Misspelt() {
 			caveat("reprise.toml marks as local what the state does not have: "+why, place{})
 		}
 		hashes := c.walker.FieldHashes()
 		emit(wire.KindFieldHashes, hashes)
 		c.nextFields = loop.tick + max(fieldsGap, 2*wire.Tick(len(hashes)), 20*fullGap)
+	}
+	if config.Window {
+		c.fullTooSlow, c.quickTooSlow = sum.FullCost > tooSlow, sum.QuickCost > tooSlow
+	}
+	if c.quickTooSlow {
+		c.nextCheck = loop.tick + 1
+		caveat("the state is too large to hash within a frame, so a replay checks only a part of it until the end; mark what is no part of the simulation as local in reprise.toml", place{})
 	}
 }
 
@@ -148,9 +164,12 @@ func (c *stateChecker) compare() {
 
 func (c *stateChecker) compareSum(r wire.Record) {
 	var sum uint64
-	if r.Kind == wire.KindQuickCheck {
+	switch r.Kind {
+	case wire.KindNearCheck:
+		sum = c.walker.NearHash()
+	case wire.KindQuickCheck:
 		sum = c.walker.QuickHash().Quick
-	} else {
+	default:
 		sum = c.walker.Hash().Full
 	}
 	if lost := c.walker.Lost(); len(lost) > 0 {
@@ -159,10 +178,13 @@ func (c *stateChecker) compareSum(r wire.Record) {
 	}
 	var now [8]byte
 	binary.LittleEndian.PutUint64(now[:], sum)
-	if string(now[:min(len(r.Payload), len(now))]) == string(r.Payload) {
-		c.agree()
-	} else {
+	switch {
+	case string(now[:min(len(r.Payload), len(now))]) != string(r.Payload):
 		c.report(wire.Mismatch{})
+	case r.Kind == wire.KindNearCheck: // which says nothing of the rest
+		link.Progress.Checked.Add(1)
+	default:
+		c.agree()
 	}
 }
 

@@ -97,10 +97,10 @@ func keyStored(descriptor, key unsafe.Pointer) {
 }
 
 func beginRange(keyDescriptor, elemDescriptor unsafe.Pointer, n int) *maps.RepriseSnapshot {
-	t := enter()
-	if t == nil {
+	if !hook.Recorded() || knownEngineCall() {
 		return nil
 	}
+	t := enter()
 	defer t.leave()
 	at := t.caller(throughStd)
 	if at == nil {

@@ -83,11 +83,20 @@ func (s *scheduler) newTask(birth *site) *task {
 	return t
 }
 
+// scheduledCaller returns the calling line of the game, or nil if the call is not the
+// scheduler's business: it is the engine's, or the lock-down is off.
+func (t *task) scheduledCaller() *site {
+	if config.Parallel {
+		return nil
+	}
+	return t.caller(throughStd)
+}
+
 func spawn() *runtime.RepriseTask {
 	t := enter()
 	defer t.leave()
-	at := t.caller(throughStd)
-	if at == nil || config.Parallel {
+	at := t.scheduledCaller()
+	if at == nil {
 		return nil
 	}
 	sched.Lock()
@@ -111,7 +120,7 @@ func exit() {
 func yield() {
 	t := enter()
 	defer t.leave()
-	if !config.Parallel && t.caller(throughStd) != nil {
+	if t.scheduledCaller() != nil {
 		sched.Lock()
 		sched.giveWay(t, forTurn)
 	}

@@ -53,6 +53,3 @@ func (s *scheduler) loosen(t *task) {
 	s.Unlock()
 	t.Outside--
 }
-
-// rejoin waits for a turn for a task that was loose.
-func (s *scheduler) rejoin(t *task) { s.comeBack(t) }

@@ -48,7 +48,7 @@ func (s *segments) load() {
 
 func (s *segments) take(r wire.Record) {
 	switch r.Kind {
-	case wire.KindCheck, wire.KindQuickCheck, wire.KindHash, wire.KindFieldHashes:
+	case wire.KindCheck, wire.KindQuickCheck, wire.KindNearCheck, wire.KindHash, wire.KindFieldHashes:
 		s.checks = append(s.checks, wire.Record{Kind: r.Kind, Payload: s.keep(r.Payload)})
 	case wire.KindClock:
 		clock.loadRead(decode[wire.ClockRead](r.Payload))

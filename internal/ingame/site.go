@@ -4,6 +4,7 @@ import (
 	goruntime "runtime"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/reprise/reprise/internal/ingame/hook"
 	"github.com/reprise/reprise/internal/ingame/patch/runtime"
@@ -55,6 +56,8 @@ type frame struct {
 type call struct {
 	pc     uintptr
 	frames []frame
+	// role is that of the first frame that is not the standard library's, if any.
+	role role
 }
 
 var sites struct {
@@ -62,7 +65,7 @@ var sites struct {
 	byID    map[wire.SiteID]*site
 	last    wire.SiteID
 	calls   map[uintptr]*call
-	recent  [1024]*call
+	recent  [1024]atomic.Pointer[call] // which knownEngineCall reads out of turn
 }
 
 func startSites() {
@@ -91,9 +94,32 @@ func siteAt(at place) *site {
 	return s
 }
 
+func recentSlot(pc uintptr) *atomic.Pointer[call] {
+	return &sites.recent[(pc^pc>>10)%uintptr(len(sites.recent))]
+}
+
+// knownEngineCall reports whether a tap's caller is known to be the engine, which
+// ranges over a map for each sprite. It spares the cost of enter and caller.
+//
+//go:noinline
+func knownEngineCall() bool {
+	const own = 2 // this function and the tap, at addresses that caller never sees
+	var pcs [own + 3]uintptr
+	for _, pc := range pcs[own:max(runtime.RepriseCallers(pcs[:]), own)] {
+		c := recentSlot(pc).Load()
+		if c == nil || c.pc != pc {
+			return false
+		}
+		if c.role > roleStd {
+			return c.role == roleEngine
+		}
+	}
+	return false
+}
+
 func framesAt(pc uintptr) []frame {
-	slot := &sites.recent[(pc^pc>>10)%uintptr(len(sites.recent))]
-	if c := *slot; c != nil && c.pc == pc {
+	slot := recentSlot(pc)
+	if c := slot.Load(); c != nil && c.pc == pc {
 		return c.frames
 	}
 	c := sites.calls[pc]
@@ -104,13 +130,15 @@ func framesAt(pc uintptr) []frame {
 			var f goruntime.Frame
 			if f, more = frames.Next(); f.File != "" {
 				if classed := classify(f.File, f.Line); classed.role != roleOurs {
-					c.frames = append(c.frames, classed)
+					if c.frames = append(c.frames, classed); c.role <= roleStd {
+						c.role = classed.role
+					}
 				}
 			}
 		}
 		sites.calls[pc] = c
 	}
-	*slot = c
+	slot.Store(c)
 	return c.frames
 }
 

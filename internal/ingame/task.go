@@ -50,7 +50,7 @@ func enter() *task {
 	t := taskOf(runtime.RepriseCurrent())
 	if t != nil {
 		if t.Outside++; !t.state.CompareAndSwap(inGame, inTap) {
-			sched.rejoin(t)
+			sched.comeBack(t) // it was loose
 		}
 	}
 	return t

@@ -91,8 +91,8 @@ func (q *timers) advance(t *timer, now int64) {
 func newTimer(action hook.TimerAction) hook.Timer {
 	t := enter()
 	defer t.leave()
-	at := t.caller(throughStd)
-	if at == nil || config.Parallel {
+	at := t.scheduledCaller()
+	if at == nil {
 		return nil
 	}
 	sched.Lock()
@@ -128,8 +128,8 @@ func (t *timer) Stop() (wasRunning bool) {
 func sleep(ns int64) bool {
 	t := enter()
 	defer t.leave()
-	at := t.caller(throughStd)
-	if at == nil || config.Parallel {
+	at := t.scheduledCaller()
+	if at == nil {
 		return false
 	}
 	sched.Lock()

@@ -91,7 +91,7 @@ func (o *Outcome) divergence() finding.Finding {
 	case first.WentOn:
 		message = "Update ended the game in the recording, but now goes on"
 	case first.Agreed+1 < first.Tick && first.Agreed > 0:
-		message += fmt.Sprintf("; it last was at tick %d, and the tape has no hash between", first.Agreed)
+		message += fmt.Sprintf("; it last was at tick %d, and the tape has no whole hash between", first.Agreed)
 	}
 	f := o.diverged(first.Tick, message)
 	if n := len(last.Fields); n > 0 {

@@ -91,7 +91,7 @@ const (
 
 func columnOf(kind wire.Kind) int {
 	switch kind {
-	case wire.KindCheck, wire.KindQuickCheck, wire.KindHash, wire.KindFieldHashes:
+	case wire.KindCheck, wire.KindQuickCheck, wire.KindNearCheck, wire.KindHash, wire.KindFieldHashes:
 		return columnChecks
 	case wire.KindUpdate:
 		return columnInput

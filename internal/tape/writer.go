@@ -79,7 +79,7 @@ func (t *Writer) Write(r wire.Record) error {
 		t.events, _ = t.codec.Decode(t.events[:0], r.Payload) // a replay reports what is malformed
 		t.play.Ticks++
 		t.play.InputEvents += countInput(t.events)
-	case wire.KindCheck, wire.KindQuickCheck, wire.KindHash:
+	case wire.KindCheck, wire.KindQuickCheck, wire.KindNearCheck, wire.KindHash:
 		t.play.Checks++
 	}
 	shape, column := &t.play.Columns[columnShape], &t.play.Columns[columnOf(r.Kind)]

@@ -68,8 +68,9 @@ func (p *Plan) Entries(m unsafe.Pointer, visit func(key, elem unsafe.Pointer)) {
 }
 
 func (w *Walker) hashEntries(p *Plan, m unsafe.Pointer) {
+	w.steps += 100
 	p.Entries(m, func(key, elem unsafe.Pointer) {
-		w.steps += 20
+		w.steps += 40
 		w.out.uint32(1)
 		w.values(p.key, key, 1)
 		w.values(p.elem, elem, 1)

@@ -127,12 +127,13 @@ func (w *Walker) Hash() Sum { return w.hash(false) }
 // QuickHash hashes the state but for its bulk bytes.
 func (w *Walker) QuickHash() Sum { return w.hash(true) }
 
-func (w *Walker) hash(skipBulk bool) Sum {
+// begin hashes the roots, and queues what they refer to.
+func (w *Walker) begin(skipBulk bool) (end func()) {
 	w.out.reset()
 	w.bulk.reset()
 	w.seen.reset()
 	w.skipBulk, w.bulkBytes, w.steps = skipBulk, 0, 0
-	defer w.findLocal()()
+	forgetLocal := w.findLocal()
 	if len(w.part) > 0 {
 		w.hashPartRoots()
 	} else {
@@ -142,6 +143,15 @@ func (w *Walker) hash(skipBulk bool) Sum {
 			}
 		})
 	}
+	return func() {
+		forgetLocal()
+		clear(w.queue) // keeps nothing alive that the game has dropped
+		w.queue = w.queue[:0]
+	}
+}
+
+func (w *Walker) hash(skipBulk bool) Sum {
+	defer w.begin(skipBulk)()
 	// Breadth first, so that a long list takes no stack.
 	for i := 0; i < len(w.queue); {
 		o, next := &w.queue[i], i+1
@@ -164,8 +174,6 @@ func (w *Walker) hash(skipBulk bool) Sum {
 	if !skipBulk {
 		sum.Full = Mix(sum.Quick, w.bulk.sum())
 	}
-	clear(w.queue) // keeps nothing alive that the game has dropped
-	w.queue = w.queue[:0]
 	return sum
 }
 

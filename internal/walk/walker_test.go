@@ -141,3 +141,34 @@ func TestNaNDoesNotRankWithZero(t *testing.T) {
 		t.Error("keys rank alike exactly when they are equal, or both NaN")
 	}
 }
+
+func TestNearHashSeesWhatIsNearInAStateOfAnySize(t *testing.T) {
+	type level struct {
+		tiles  []unit
+		byID   map[int]int
+		player *unit
+	}
+	near := func(change func(*level)) uint64 {
+		l := &level{tiles: make([]unit, 100_000), byID: map[int]int{}, player: &unit{target: new(unit)}}
+		for id := range 10_000 {
+			l.byID[id] = id
+		}
+		change(l)
+		return walk.New([]walk.Root{{Pointer: l}}, walk.Options{}).NearHash()
+	}
+	unchanged := near(func(*level) {})
+	for name, c := range map[string]struct {
+		change func(*level)
+		seen   bool
+	}{
+		"behind a long list and a large map": {func(l *level) { l.player.target.hp++ }, true},
+		"the start of a long list":           {func(l *level) { l.tiles[9].hp++ }, true},
+		"its length":                         {func(l *level) { l.tiles = l.tiles[1:] }, true},
+		"its end":                            {func(l *level) { l.tiles[99_999].hp++ }, false},
+		"a large map":                        {func(l *level) { l.byID[0]++ }, false},
+	} {
+		if seen := near(c.change) != unchanged; seen != c.seen {
+			t.Errorf("%s: seen is %v, want %v", name, seen, c.seen)
+		}
+	}
+}

@@ -38,6 +38,7 @@ const (
 	KindPending     Kind = 15 // Answer with no values: the caller gave way to others
 	KindHandover    Kind = 16 // Handover
 	KindContent     Kind = 17 // Content
+	KindNearCheck   Kind = 18 // 16 bits of the hash of what is nearest in a state that is too large
 )
 
 // Definitions, which other records refer to. A tape keeps them in chunks of
@@ -64,7 +65,7 @@ const (
 func (k Kind) IsCallback() bool { return k >= KindLayout && k < KindCheck }
 
 // IsHash reports whether a record of this kind says what the state was.
-func (k Kind) IsHash() bool { return k >= KindCheck && k <= KindFieldHashes }
+func (k Kind) IsHash() bool { return k >= KindCheck && k <= KindFieldHashes || k == KindNearCheck }
 
 // IsDefinition reports whether k is the kind of a definition.
 func (k Kind) IsDefinition() bool { return k >= KindSite && k < 64 }

@@ -112,3 +112,14 @@ func TestEveryKindOfEditIsBuilt(t *testing.T) {
 	in.Write(t, "more.go", "//go:build never\n\n"+in.Read(t, "more.go"))
 	want("two bc")
 }
+
+func TestAHugeStateIsCheckedInPartUntilTheEnd(t *testing.T) {
+	t.Parallel()
+	in := gametest.Module(t, "testdata/huge").With(gametest.Display(t))
+	in.Run(t, "record", "--ticks", "40", ".").Want(t, 0, "too large to hash within a frame")
+	in.Run(t, "replay", "run.tape").Want(t, 0, "8 hashes checked, all equal")
+	in.Edit(t, "main.go", "[7] = 1", "[7] = 2")
+	wantFinding(t, in.Run(t, "replay", "--json", "run.tape"), finding.Divergence, 40)
+	in.Edit(t, "main.go", "+= 100", "+= 101")
+	wantFinding(t, in.Run(t, "replay", "--json", "run.tape"), finding.Divergence, 23)
+}
