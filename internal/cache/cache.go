@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 )
 
@@ -39,27 +39,12 @@ func Key(data []byte) string { return fmt.Sprintf("%x", xxh3.Hash128(data).Bytes
 
 // Lock waits until no other process has dir locked.
 func Lock(ctx context.Context, dir string) (unlock func(), err error) {
-	type outcome struct {
-		unlock func()
-		err    error
+	const tryEvery = 5 * time.Millisecond
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if _, err := lock.TryLockContext(ctx, tryEvery); err != nil {
+		return nil, err
 	}
-	locked := make(chan outcome)
-	go func() {
-		unlock, err := lockedfile.MutexAt(filepath.Join(dir, "lock")).Lock()
-		select {
-		case locked <- outcome{unlock, err}:
-		case <-ctx.Done():
-			if err == nil {
-				unlock()
-			}
-		}
-	}()
-	select {
-	case got := <-locked:
-		return got.unlock, got.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return func() { _ = lock.Unlock() }, nil // at worst it is held until the process ends
 }
 
 // WriteFile writes a file so that nobody ever sees a part of it.
@@ -76,24 +61,40 @@ func WriteFile(path string, data []byte) error {
 	return os.Rename(f.Name(), path)
 }
 
-// Touch marks an entry as used now.
+// GoScratch returns the setting that has go build work within dir, which the caller has
+// locked. Its output then comes by a rename, never in part, and what an interrupted
+// go command leaves behind goes with remove, or else with the next build.
+func GoScratch(dir string) (env string, remove func(), err error) {
+	scratch := filepath.Join(dir, "scratch")
+	remove = func() { _ = os.RemoveAll(scratch) } // it only takes up room
+	remove()
+	return "GOTMPDIR=" + scratch, remove, os.MkdirAll(scratch, 0o755)
+}
+
+// Touch marks a file or a folder as used now.
 func Touch(path string) {
 	now := time.Now()
 	_ = os.Chtimes(path, now, now) // at worst it is pruned early, and made again
 }
 
-// inUse is for how long after its last Touch an entry is never pruned.
+// inUse is for how long after its last Touch a thing is never pruned.
 const inUse = time.Hour
 
-// Prune removes all but the keep entries of dir that were used last.
-func Prune(dir string, keep int) {
-	entries, _ := os.ReadDir(dir) // what cannot be listed or removed just stays
-	var infos []os.FileInfo
+// list returns what can be seen of a folder's content.
+func list(dir string) (infos []os.FileInfo) {
+	entries, _ := os.ReadDir(dir) // what cannot be listed just stays
 	for _, e := range entries {
 		if info, err := e.Info(); err == nil {
 			infos = append(infos, info)
 		}
 	}
+	return infos
+}
+
+// Prune removes all but the keep things in dir that were used last. It is for what
+// is only used for a moment; the rest is an Entry.
+func Prune(dir string, keep int) {
+	infos := list(dir)
 	slices.SortFunc(infos, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, info := range infos[min(keep, len(infos)):] {
 		if time.Since(info.ModTime()) > inUse {

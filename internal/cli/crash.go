@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/reprise/reprise/internal/crash/symbols"
 	"github.com/reprise/reprise/internal/crash/triage"
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/term"
@@ -223,7 +223,7 @@ func (c *crashCommand) write(path string, data []byte) error {
 	case filepath.Ext(path) == ".tape":
 		return fmt.Errorf("%s is a tape's name; the flag before it takes the file to write", path)
 	}
-	return os.WriteFile(path, data, 0o666)
+	return replace.Bytes(path, data)
 }
 
 func (c *crashCommand) upload(ctx context.Context, crashes []*triage.Case) error {

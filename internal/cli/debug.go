@@ -3,15 +3,23 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net"
 
 	"github.com/spf13/cobra"
 
 	"github.com/reprise/reprise/internal/debugger"
+	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
 )
+
+// debugResult is the JSON of debug --dap.
+type debugResult struct {
+	finding.Report
+	Address string `json:"address"`
+}
 
 func newDebug(out *output) *cobra.Command {
 	cmd := &cobra.Command{
@@ -32,8 +40,8 @@ With --dap, an editor is the front end: VS Code over DAP, or GoLand as Go Remote
 	serve := cmd.Flags().Bool("dap", false, "wait for an editor, in place of the prompt")
 	address := cmd.Flags().String("listen", "127.0.0.1:2345", "the `address` at which --dap waits; port 0 picks a free one")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if out.json {
-			return errors.New("debug is a conversation, and has no --json; a program can use --dap")
+		if *serve = *serve || cmd.Flags().Changed("listen"); out.json && !*serve {
+			return errors.New("the prompt is a conversation, and has no --json; a program can add --dap")
 		}
 		return withTape(args[0], func(t *tape.Tape) (err error) {
 			o := debugger.Options{Tape: t, At: max(wire.Tick(*at), 1), Say: out.sayf}
@@ -51,11 +59,14 @@ With --dap, an editor is the front end: VS Code over DAP, or GoLand as Go Remote
 			if err != nil {
 				return err
 			}
-			if !*serve && !cmd.Flags().Changed("listen") {
+			if !*serve {
 				return debugger.Terminal(cmd.Context(), o)
 			}
 			return debugger.Serve(cmd.Context(), o, *address, func(at net.Addr) {
-				fmt.Fprintf(out.stdout, "DAP server listening at: %s\n", at) // in delve's words, which tools look for
+				result := &debugResult{Address: at.String()}
+				_ = out.answer(out.stdout, result, func(w io.Writer) { // a client may know the address already
+					fmt.Fprintf(w, "DAP server listening at: %s\n", at) // in delve's words, which tools look for
+				})
 			})
 		})
 	}

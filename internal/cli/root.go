@@ -4,10 +4,13 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -24,18 +27,33 @@ const (
 	StatusFailed  Status = 2 // could not do the job, or could not tell
 )
 
+// windDown is how long a command has to save its work after a signal. From then on
+// another signal ends it at once.
+const windDown = 10 * time.Second
+
+// errInterrupted stands for the error of a context that a signal has ended.
+var errInterrupted = errors.New("interrupted")
+
 // Main runs the command that args name.
 func Main(args []string, stdout, stderr io.Writer) Status { return run(newRoot, args, stdout, stderr) }
 
 func run(newRoot func(*output) *cobra.Command, args []string, stdout, stderr io.Writer) Status {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(windDown, stop) })()
 	out := &output{stdout: stdout, stderr: stderr}
 	root := newRoot(out)
 	root.SetArgs(withGoFlagsDoubled(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
+		switch {
+		case ctx.Err() == nil, errors.Is(err, errInterrupted):
+		case errors.Is(err, context.Canceled):
+			err = errInterrupted
+		default:
+			err = fmt.Errorf("%w: %w", errInterrupted, err)
+		}
 		out.fail(err, args)
 	}
 	return out.status

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/gl"
 	"github.com/reprise/reprise/internal/shader/paint"
@@ -126,7 +127,7 @@ func (p *pictureFlags) write(picture image.Image) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(p.file, data, 0o666)
+	return replace.Bytes(p.file, data)
 }
 
 // open opens a scene whose picture may be written.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/watch"
 )
@@ -77,9 +78,8 @@ func tellOfFrame(out *output, f watch.Frame, file string) {
 	case f.Checked:
 		fmt.Fprint(out.stderr, f.Report)
 	default:
-		// By way of another name, so that a viewer never reads half a picture.
 		if file != "" {
-			if err := cmp.Or(os.WriteFile(file+".new", f.PNG, 0o666), os.Rename(file+".new", file)); err != nil {
+			if err := replace.Bytes(file, f.PNG); err != nil {
 				out.sayf("%v", err)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/shrink"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
@@ -69,10 +70,10 @@ of a tape, and print them as steps and as a script. Ctrl-C keeps the best so far
 		o.Better = func(p play.Play) { line.Set("shrinking: down to " + inputSize(len(p.Events), p.Ticks)) }
 		least, err := shrink.Tape(cmd.Context(), t, o)
 		if line.Set(""); err == nil {
-			err = play.Write(*path, least.Tape)
+			err = replace.Bytes(*path, least.Tape)
 		}
 		if err == nil && *scriptPath != "" {
-			err = play.Write(*scriptPath, []byte(strings.Join(least.Play.Script(), "\n")+"\n"))
+			err = replace.Bytes(*scriptPath, []byte(strings.Join(least.Play.Script(), "\n")+"\n"))
 		}
 		if err != nil {
 			return err

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,6 +15,7 @@ import (
 	"github.com/reprise/reprise/internal/frames"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/profile"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
@@ -126,7 +125,7 @@ func (f *filmFlags) shoot(ctx context.Context, game *instrument.Game, t *tape.Ta
 	}
 	if f.gif != "" {
 		extras.wrote = append(extras.wrote, f.gif)
-		err = writeWhole(f.gif, animation.Encode)
+		err = replace.File(f.gif, animation.Encode, nil)
 	}
 	return outcome, err
 }
@@ -148,13 +147,4 @@ func (f *filmFlags) prepare(from, to, gifStep wire.Tick) error {
 		return fmt.Errorf("the GIF would have %d frames, and the limit is %d; narrow it with --from and --to, or thin it with --every", n, frames.MaxGIFFrames)
 	}
 	return os.MkdirAll(filepath.Dir(f.gif), 0o755)
-}
-
-// writeWhole leaves the file as it was unless write succeeds.
-func writeWhole(path string, write func(io.Writer) error) error {
-	var b bytes.Buffer
-	if err := write(&b); err != nil {
-		return err
-	}
-	return os.WriteFile(path, b.Bytes(), 0o644)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprise/reprise/internal/instrument"
-	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/verify"
@@ -102,7 +102,7 @@ func (v *verifyCommand) run(ctx context.Context, places []string) error {
 	if err := v.out.verdict(io.Discard, summary, func(io.Writer) { summary.WriteText(v.out.stdout) }); err != nil || v.junit == "" {
 		return err
 	}
-	return play.Replace(v.junit, summary.WriteJUnit, nil)
+	return replace.File(v.junit, summary.WriteJUnit, nil)
 }
 
 func isBisecting(ctx context.Context) bool {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/reprise/reprise/internal/crash/triage"
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/viewer"
@@ -87,13 +88,13 @@ func exportView(ctx context.Context, out *output, v *viewer.Viewer, path string)
 		return fmt.Errorf("--export takes the page to write, such as bug.html, but got %q, which is not one", path)
 	}
 	result := &viewResult{Export: path}
-	err := writeWhole(path, func(w io.Writer) error {
+	err := replace.File(path, func(w io.Writer) error {
 		gaps, err := v.Export(ctx, w)
 		for _, gap := range gaps {
 			result.Note(gap)
 		}
 		return err
-	})
+	}, nil)
 	if err != nil {
 		return err
 	}

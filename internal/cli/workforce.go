@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -60,6 +59,3 @@ func AddJobsFlag(flags *pflag.FlagSet, count *int) {
 		return nil
 	})
 }
-
-// errInterrupted stands for the error of a context that a signal has ended.
-var errInterrupted = errors.New("interrupted")

@@ -10,9 +10,6 @@ import (
 	"github.com/reprise/reprise/internal/cache"
 )
 
-// keptVersions is how many versions of the examples the cache keeps.
-const keptVersions = 3
-
 // Sources is a module that holds the examples. The root package sets it.
 var Sources fs.FS
 
@@ -30,7 +27,7 @@ func Unpack(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, err := cache.Dir("demo", cache.Key(all))
+	dir, err := cache.Entry(ctx, cache.Demos, cache.Key(all))
 	if err != nil {
 		return "", err
 	}
@@ -39,8 +36,6 @@ func Unpack(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer unlock()
-	cache.Touch(dir)
-	defer cache.Prune(filepath.Dir(dir), keptVersions)
 	module, partial := filepath.Join(dir, "module"), filepath.Join(dir, "partial")
 	if _, err := os.Stat(module); err == nil {
 		return module, nil

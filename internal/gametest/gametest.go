@@ -24,13 +24,22 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// SteadyDir returns a folder whose path is the same in every run of this checkout's
+// tests, so that a game in it is compiled only when something has changed.
+func SteadyDir(t testing.TB, name string) string {
+	t.Helper()
+	dir, err := cache.Entry(t.Context(), cache.Tests, cache.Key([]byte(Root())))
+	Must(t, err)
+	Must(t, os.MkdirAll(filepath.Join(dir, name), 0o755))
+	return filepath.Join(dir, name)
+}
+
 // Binary returns the reprise of this checkout. Test packages share one, which
 // the go command links only when it is out of date.
 func Binary(t testing.TB) string {
 	t.Helper()
 	binaryOnce.Do(func() {
-		dir, err := cache.Dir("tests", cache.Key([]byte(Root())))
-		Must(t, err)
+		dir := SteadyDir(t, "")
 		unlock, err := cache.Lock(t.Context(), dir)
 		Must(t, err)
 		defer unlock()

@@ -10,7 +10,7 @@ import (
 
 	"github.com/reprise/reprise/internal/desync"
 	"github.com/reprise/reprise/internal/finding"
-	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/tape"
 )
 
@@ -38,7 +38,7 @@ func KeepReached(ctx context.Context, job Job, most int) (paths []string, err er
 		}
 		p.Ticks += linger
 		path, crashed := filepath.Join(dir, fmt.Sprintf("%03d.tape", len(paths)+1)), false
-		err := play.Replace(path, func(w io.Writer) error {
+		err := replace.File(path, func(w io.Writer) error {
 			recording, err := job.Record(ctx, p, w)
 			if crashed = err == nil && recording.End.Crash != nil; crashed {
 				return fmt.Errorf("%s: %s", path, recording.End.Crash.Message)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/shrink"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
@@ -104,7 +105,7 @@ func (h *hunter) save(result *shrink.Result) (finding.Finding, error) {
 	f := result.Fault
 	name := filepath.Join(h.Folder, cmp.Or(string(f.Cause), string(f.Kind))+"-"+f.Signature)
 	script := "# " + strings.ReplaceAll(term.Safe(f.Message), "\n", "\n# ") + "\n" + strings.Join(result.Play.Script(), "\n") + "\n"
-	if err := errors.Join(play.Write(name+".tape", result.Tape), play.Write(name+".script", []byte(script))); err != nil {
+	if err := errors.Join(replace.Bytes(name+".tape", result.Tape), replace.Bytes(name+".script", []byte(script))); err != nil {
 		return f, err
 	}
 	return described(f, name+".tape", result.Play, result.Notes), nil
@@ -199,7 +200,7 @@ func mergeFindings(dir, other string) error {
 		for _, ext := range []string{".tape", ".script"} {
 			data, err := os.ReadFile(strings.TrimSuffix(theirs, ".tape") + ext)
 			if err == nil {
-				err = play.Write(strings.TrimSuffix(ours, ".tape")+ext, data)
+				err = replace.Bytes(strings.TrimSuffix(ours, ".tape")+ext, data)
 			}
 			if err != nil && !errors.Is(err, os.ErrNotExist) {
 				return err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -109,7 +110,7 @@ func (c saved) encode() stored {
 }
 
 func (s stored) write(dir string) error {
-	return play.Replace(filepath.Join(dir, CorpusFile), func(w io.Writer) error {
+	return replace.File(filepath.Join(dir, CorpusFile), func(w io.Writer) error {
 		packed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is valid
 		return errors.Join(json.NewEncoder(packed).Encode(s), packed.Close())
 	}, nil)

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,9 +18,6 @@ import (
 	"github.com/reprise/reprise/internal/config"
 	"github.com/reprise/reprise/internal/wire"
 )
-
-// keptBuilds is how many games, and how many binaries, the cache keeps.
-const keptBuilds = 24
 
 // Target says what to build.
 type Target struct {
@@ -134,11 +132,10 @@ func (b *build) describe() (err error) {
 func (b *build) compile(ctx context.Context) error {
 	env := b.tool.env
 	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Unoptimised, b.Rewrite.Name, b.Symbols, b.NoConsole, b.Flags, b.Env, env}))
-	dir, err := cache.Dir("games", key)
+	dir, err := cache.Entry(ctx, cache.Builds, key)
 	if err != nil {
 		return err
 	}
-	cache.Touch(dir)
 	unlock, err := cache.Lock(ctx, dir)
 	if err != nil {
 		return err
@@ -147,7 +144,7 @@ func (b *build) compile(ctx context.Context) error {
 	if b.overlayFile, b.overlayID, err = b.overlay.write(dir); err != nil {
 		return err
 	}
-	if b.game.made = b; b.isBuilt() {
+	if b.game.made = b; b.isBuilt(ctx) {
 		return nil
 	}
 	// The go command skips linking when this file is up to date.
@@ -167,11 +164,17 @@ func (b *build) compile(ctx context.Context) error {
 		args = append(args, "-gcflags="+b.game.Module+"/...=-N -l")
 	}
 	args = append(args, b.rewriteFlags()...)
-	if _, err := b.tool.run(ctx, append(append(args, b.Flags...), b.packages.main.ImportPath)...); err != nil {
+	scratch, removeScratch, err := cache.GoScratch(dir)
+	if err != nil {
+		return err
+	}
+	defer removeScratch()
+	tool := b.tool
+	tool.extra = append(slices.Clip(tool.extra), scratch)
+	if _, err := tool.run(ctx, append(append(args, b.Flags...), b.packages.main.ImportPath)...); err != nil {
 		return b.blame(err)
 	}
-	defer cache.Prune(filepath.Dir(dir), keptBuilds)
-	return b.keep(out)
+	return b.keep(ctx, out)
 }
 
 // selection returns the flags that decide which files are built.
@@ -187,8 +190,8 @@ func (b *build) selection() []string {
 }
 
 // isBuilt reports whether the last build's binary is still there, and would come out again.
-func (b *build) isBuilt() bool {
-	if b.last == nil || b.last.ID == "" || b.last.Overlay != b.overlayID || b.name(b.last.ID) != nil {
+func (b *build) isBuilt(ctx context.Context) bool {
+	if b.last == nil || b.last.ID == "" || b.last.Overlay != b.overlayID || b.name(ctx, b.last.ID) != nil {
 		return false
 	}
 	_, err := os.Stat(b.game.Binary)
@@ -196,22 +199,21 @@ func (b *build) isBuilt() bool {
 }
 
 // name gives the game the binary with an ID, which no later build replaces.
-func (b *build) name(id string) error {
-	dir, err := cache.Dir("bin", id)
+func (b *build) name(ctx context.Context, id string) error {
+	dir, err := cache.Entry(ctx, cache.Binaries, id)
 	if err != nil {
 		return err
 	}
-	cache.Touch(dir)
 	if b.game.ID, b.game.Binary = id, filepath.Join(dir, filepath.Base(b.game.Package)); b.game.GOOS == "windows" {
 		b.game.Binary += ".exe"
 	}
 	return nil
 }
 
-func (b *build) keep(binary string) error {
+func (b *build) keep(ctx context.Context, binary string) error {
 	data, err := os.ReadFile(binary)
 	if err == nil {
-		err = b.name(cache.Key(data))
+		err = b.name(ctx, cache.Key(data))
 	}
 	if err != nil {
 		return err
@@ -219,7 +221,6 @@ func (b *build) keep(binary string) error {
 	if err := os.Link(binary, b.game.Binary); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	cache.Prune(filepath.Dir(filepath.Dir(b.game.Binary)), keptBuilds)
 	return nil
 }
 

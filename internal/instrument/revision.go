@@ -11,9 +11,6 @@ import (
 	"github.com/reprise/reprise/internal/cache"
 )
 
-// keptRevisions is how many checked-out revisions the cache keeps.
-const keptRevisions = 8
-
 // AtRevision returns the target as it was at a git revision, which it checks out
 // into the cache. The user's repository stays as it is.
 func AtRevision(ctx context.Context, target Target, revision string) (Target, error) {
@@ -38,7 +35,7 @@ func AtRevision(ctx context.Context, target Target, revision string) (Target, er
 	}
 	lines := strings.Split(out, "\n")
 	top, prefix, commit := lines[0], lines[1], lines[2]
-	dir, err := cache.Dir("revisions", commit)
+	dir, err := cache.Entry(ctx, cache.Revisions, commit)
 	if err != nil {
 		return target, err
 	}
@@ -47,13 +44,12 @@ func AtRevision(ctx context.Context, target Target, revision string) (Target, er
 		return target, err
 	}
 	defer unlock()
-	cache.Touch(dir)
-	defer cache.Prune(filepath.Dir(dir), keptRevisions)
 	tree, done := filepath.Join(dir, "tree"), filepath.Join(dir, "done")
 	target.Dir, target.Game = filepath.Join(tree, prefix), pattern
 	if _, err := os.Stat(done); err == nil {
 		return target, nil
 	}
+	_ = os.Remove(filepath.Join(dir, "index.lock")) // of a git that was killed
 	index := []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}
 	for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all", "--force", "--prefix=" + tree + "/"}} {
 		if _, err := git(top, index, args...); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/play"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
@@ -26,7 +27,7 @@ func (e *crashError) Error() string {
 func update(ctx context.Context, job Job, t *tape.Tape, o Options, was Result) Result {
 	var now Result
 	replace := func(write func(context.Context, io.Writer) error) error {
-		return play.Replace(job.Path, func(w io.Writer) error {
+		return replace.File(job.Path, func(w io.Writer) error {
 			ctx, cancel := o.limit(ctx)
 			defer cancel()
 			return write(ctx, w)

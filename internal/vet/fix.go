@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/reprise/reprise/internal/replace"
 )
 
 func (s *scanner) edit(start, end token.Pos, text string) Edit {
@@ -67,7 +69,7 @@ func Apply(hazards []Hazard) (left []Hazard, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(fixed)) {
-		if err := os.WriteFile(name, fixed[name], 0o644); err != nil {
+		if err := replace.Bytes(name, fixed[name]); err != nil {
 			return nil, err
 		}
 	}

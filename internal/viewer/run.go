@@ -17,9 +17,6 @@ import (
 	"github.com/reprise/reprise/internal/timeline"
 )
 
-// keptTapes is for how many tapes the cache keeps pictures and a survey.
-const keptTapes = 8
-
 // run is one RunFile, with what has been found out about it.
 type run struct {
 	RunFile
@@ -128,12 +125,7 @@ func (r *run) findFolder(ctx context.Context, _ progress) (string, error) {
 		}
 		id = game.ID
 	}
-	dir, err := cache.Dir("view", cache.Key(fmt.Appendln(nil, r.tape.Sum, r.tape.Size, id)))
-	if err == nil {
-		cache.Touch(dir)
-		cache.Prune(filepath.Dir(dir), keptTapes)
-	}
-	return dir, err
+	return cache.Entry(ctx, cache.Views, cache.Key(fmt.Appendln(nil, r.tape.Sum, r.tape.Size, id)))
 }
 
 func (r *run) findExtent(ctx context.Context, _ progress) (extent, error) {

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/crash"
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/gametest"
@@ -24,8 +23,7 @@ const fatalTick = 20
 // compiled only when something has changed.
 func module(t testing.TB, name string) gametest.Shell {
 	t.Helper()
-	dir, err := cache.Dir("tests", cache.Key([]byte(gametest.Root())), name)
-	gametest.Must(t, err)
+	dir := gametest.SteadyDir(t, name)
 	gametest.Must(t, os.RemoveAll(dir))
 	gametest.Must(t, os.CopyFS(dir, os.DirFS(gametest.MarkModule(t, "testdata/deaths").Dir)))
 	return gametest.Shell{Dir: dir}

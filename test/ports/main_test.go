@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/gametest"
 )
 
@@ -19,8 +18,7 @@ import (
 // it is compiled only when something has changed.
 func traveller(t testing.TB) gametest.Shell {
 	t.Helper()
-	dir, err := cache.Dir("tests", cache.Key([]byte(gametest.Root())), "my trävels 旅")
-	gametest.Must(t, err)
+	dir := gametest.SteadyDir(t, "my trävels 旅")
 	gametest.Must(t, os.RemoveAll(dir))
 	gametest.Must(t, os.CopyFS(dir, os.DirFS(gametest.Module(t, "testdata/traveller").Dir)))
 	return gametest.Shell{Dir: dir}

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/runner"
@@ -23,8 +22,7 @@ const replays = 20
 // the same, so that it is linked only when something has changed.
 func module(t testing.TB, game, variant string) gametest.Shell {
 	t.Helper()
-	dir, err := cache.Dir("tests", cache.Key([]byte(gametest.Root())), game+variant)
-	gametest.Must(t, err)
+	dir := gametest.SteadyDir(t, game+variant)
 	gametest.Must(t, os.RemoveAll(dir))
 	gametest.Must(t, os.CopyFS(dir, os.DirFS(gametest.Module(t, filepath.Join("testdata", game)).Dir)))
 	return gametest.Shell{Dir: dir}
