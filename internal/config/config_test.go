@@ -77,3 +77,17 @@ func TestTheNearestFileWins(t *testing.T) {
 		t.Errorf("with no file: got %+v, %v", c, err)
 	}
 }
+
+func FuzzConfig(f *testing.F) {
+	f.Add(clean)
+	f.Add(clean + "step = \"World.Step()\"\nviewpoints = { Game.Me = [0, 1], \"Game.Name\" = [\"a\", true] }\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		c, err := config.Parse("reprise.toml", []byte(text))
+		if err != nil && !strings.HasPrefix(err.Error(), "reprise.toml:") {
+			t.Errorf("the error names no file: %v", err)
+		}
+		if (c.Save == "") != (c.Load == "") || c.Step != "" && c.Frame == nil {
+			t.Errorf("got %+v", c)
+		}
+	})
+}

@@ -1,17 +1,19 @@
 package matchlog_test
 
 import (
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/reprise/reprise/internal/gametest"
 	"github.com/reprise/reprise/internal/matchlog"
 	"github.com/reprise/reprise/internal/peers"
 	"github.com/reprise/reprise/internal/source"
 )
 
-func golden(t *testing.T, name string) string {
+func golden(t testing.TB, name string) string {
 	t.Helper()
 	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
@@ -73,4 +75,26 @@ func TestWhatCannotBeComparedIsRefused(t *testing.T) {
 			t.Errorf("with %s got %v, want %q", c[1], err, c[2])
 		}
 	}
+}
+
+func FuzzReport(f *testing.F) {
+	// The last lines keep the mutations near the state.
+	short := func(name string) string {
+		lines := strings.SplitAfter(golden(f, name), "\n")
+		return lines[0] + strings.Join(lines[len(lines)-5:], "")
+	}
+	a := short("v1-a.jsonl")
+	f.Add(short("v1-b.jsonl"))
+	f.Add(strings.Replace(short("v1-b.jsonl"), `"k":"list"`, `"k":"map"`, 1))
+	f.Fuzz(func(t *testing.T, text string) {
+		gametest.Frugal(t, len(text))
+		if r, err := diff(a, text, a); err == nil {
+			if _, err := json.Marshal(r); err != nil {
+				t.Error(err)
+			}
+		}
+		if r, err := diff(text, text); err == nil && len(r.Findings) > 0 {
+			t.Errorf("it differs from itself: %s", r.Findings[0].Message)
+		}
+	})
 }

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"slices"
 
@@ -70,7 +69,7 @@ func (x *Index) Loops(name string) (loops []Loop) {
 		return x.loops[name]
 	}
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, name, x.sources[name], parser.SkipObjectResolution)
+	file, err := Parse(fset, name, x.sources[name], 0)
 	if err != nil {
 		return nil
 	}

@@ -64,12 +64,16 @@ func TestADumpReadsBack(t *testing.T) {
 	})
 }
 
-func FuzzParse(f *testing.F) {
+func FuzzScript(f *testing.F) {
 	f.Add("3 hold Right 10\n4 click right 5 6\n7 type \"#\"\n8 pad 0 connect\n9 pad 0 tap LeftTop\n20 end")
+	f.Add("\ufeffTick 3: HOLD KeyA for 10 # stop\r\n4 touch 1 5, 6\r5 lift 1\n6 wheel 0 -1\n7 drop \"a b\"\n8 pad 1 axis LeftStickVertical 0.5\n9 locks 3\n9 close")
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := Parse("a.txt", []byte(text))
 		if err != nil {
 			return
+		}
+		if again, err := Parse("a.txt", []byte(lines(s))); s.End <= MaxTick && !s.HasEnd && (err != nil || lines(again) != lines(s)) {
+			t.Fatalf("%q reads back as %+v, %v", lines(s), again, err)
 		}
 		var codec wire.EventCodec
 		for _, e := range s.Events {

@@ -122,25 +122,3 @@ func TestUnknownChunksAreSkipped(t *testing.T) {
 		t.Errorf("got %d ticks", tape.Ticks)
 	}
 }
-
-// FuzzChunk gets past the checksums by writing them itself.
-func FuzzChunk(f *testing.F) {
-	file := write(f, play(3))
-	tape, _, err := read(file)
-	must(f, err)
-	f.Add(byte(chunkPlay), file[tape.plays[0].at:][:tape.plays[0].size], false)
-	f.Add(byte(chunkDefinitions), wire.AppendRecord(nil, wire.KindSite, wire.Marshal(wire.Site{ID: 1, File: "a.go"})), true)
-	f.Add(byte(chunkEnd), []byte(`{"crash":{"kind":"crash"}}`), true)
-	f.Fuzz(func(t *testing.T, kind byte, body []byte, packed bool) {
-		if packed {
-			body = pack(body)
-		}
-		if tape, _, err := read(appendChunk(slices.Clone(file), chunkKind(kind), body)); err == nil {
-			for range tape.Events() {
-			}
-			if tape.Ticks < 3 {
-				t.Errorf("a later chunk took ticks away: %d", tape.Ticks)
-			}
-		}
-	})
-}

@@ -17,9 +17,11 @@ const (
 
 var packetKinds = map[packetType]string{endPacket: "End", commandPacket: "PlayerCommand", hashPacket: "Hash"}
 
+var packetSizes = [256]uint8{endPacket: 5, commandPacket: 15, hashPacket: 21}
+
 // fixedSize is the size of a packet, less a command's arguments; 0 if the type is unknown.
 func (t packetType) fixedSize() int {
-	return [256]int{endPacket: 5, commandPacket: 15, hashPacket: 21}[t]
+	return int(packetSizes[t])
 }
 
 const (

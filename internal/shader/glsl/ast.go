@@ -112,9 +112,14 @@ func (e *expr) walk(visit func(*expr)) {
 	}
 }
 
+// isPart reports whether e is its first operand, or a part of that.
+func (e *expr) isPart() bool {
+	return e.kind == parenExpr || e.kind == memberExpr || e.kind == indexExpr
+}
+
 // root returns the variable that e is a part of, if it is one.
 func (e *expr) root() *Variable {
-	for e.kind == parenExpr || e.kind == memberExpr || e.kind == indexExpr {
+	for e.isPart() {
 		e = e.args[0]
 	}
 	return e.variable
@@ -122,11 +127,11 @@ func (e *expr) root() *Variable {
 
 // pathType returns the type of a variable or a part of one, and otherwise nil.
 func (e *expr) pathType() *Type {
-	if e.root() == nil {
-		return nil
-	}
-	if e.kind == nameExpr {
+	if e.variable != nil {
 		return e.variable.Type
+	}
+	if !e.isPart() {
+		return nil
 	}
 	t := e.args[0].pathType()
 	switch {

@@ -148,5 +148,8 @@ func (in *instrumenter) color() string {
 	if t.Base == Array {
 		name, t = name+"[0]", t.Element
 	}
+	if !t.Numeric() { // which the driver refuses
+		return "vec4(0.0)"
+	}
 	return "vec4(" + strings.Join(append([]string{name}, []string{"0.0", "0.0", "1.0"}[t.Rows-1:]...), ", ") + ")"
 }

@@ -150,11 +150,8 @@ func (in *instrumenter) wrap(s span, open, end string) {
 }
 
 // statements turns helper calls into statements.
-func statements(calls ...[]string) (text string) {
-	for _, call := range slices.Concat(calls...) {
-		text += " " + call + ";"
-	}
-	return text + " "
+func statements(calls ...[]string) string {
+	return " " + strings.Join(append(slices.Concat(calls...), ""), "; ")
 }
 
 // globals makes the fragment's outputs plain variables, and returns the code

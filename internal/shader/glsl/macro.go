@@ -9,6 +9,9 @@ import (
 // maxNesting bounds the depth of macros, expressions and statements.
 const maxNesting = 256
 
+// maxName bounds what ## makes, which can double with each use. GLSL ES allows no longer name.
+const maxName = 1024
+
 type macro struct {
 	function bool
 	params   []string
@@ -66,6 +69,7 @@ func (m *macros) define(operands []Token, pos Pos) error {
 type hidden struct {
 	name  string
 	outer *hidden
+	depth int
 }
 
 func (h *hidden) has(name string) bool {
@@ -157,7 +161,13 @@ func popArguments(stack []pendingToken) (args [][]pendingToken, rest []pendingTo
 }
 
 func (m *macros) substitute(use pendingToken, def *macro, args [][]pendingToken, depth int) ([]pendingToken, error) {
-	hide := &hidden{use.Text, use.hide}
+	hide := &hidden{name: use.Text, outer: use.hide}
+	if use.hide != nil {
+		hide.depth = use.hide.depth + 1
+	}
+	if max(depth, hide.depth) > maxNesting {
+		return nil, fmt.Errorf("%s: macros nest more than %d deep, which is the limit", use.Pos, maxNesting)
+	}
 	var out []pendingToken
 	for i, t := range def.body {
 		if t.Text == "##" {
@@ -168,9 +178,6 @@ func (m *macros) substitute(use pendingToken, def *macro, args [][]pendingToken,
 		if p := slices.Index(def.params, t.Text); p >= 0 {
 			pieces = args[p]
 			if !pasted && (i+1 == len(def.body) || def.body[i+1].Text != "##") {
-				if depth > maxNesting {
-					return nil, fmt.Errorf("%s: macros nest more than %d deep, which is the limit", use.Pos, maxNesting)
-				}
 				var err error
 				if pieces, err = m.rescan(pieces, depth+1); err != nil {
 					return nil, err
@@ -181,8 +188,10 @@ func (m *macros) substitute(use pendingToken, def *macro, args [][]pendingToken,
 			return nil, fmt.Errorf("%s: macro `%s' expands past the limit of %d tokens", use.Pos, use.Text, MaxTokens)
 		}
 		if pasted && len(out) > 0 && len(pieces) > 0 {
-			out[len(out)-1].Text += pieces[0].Text
-			pieces = pieces[1:]
+			last := &out[len(out)-1]
+			if last.Text, pieces = last.Text+pieces[0].Text, pieces[1:]; len(last.Text) > maxName {
+				return nil, fmt.Errorf("%s: macro `%s' makes a name longer than the limit of %d letters", use.Pos, use.Text, maxName)
+			}
 		}
 		out = append(out, pieces...)
 	}

@@ -117,10 +117,15 @@ func (p *parser) name() Token {
 
 // nest counts a level of recursion until the returned function is called.
 func (p *parser) nest() func() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	p.limitDepth(p.depth)
+	return func() { p.depth-- }
+}
+
+func (p *parser) limitDepth(depth int) {
+	if depth > maxNesting {
 		panic(errorf(p.peek(0).Pos, "code nests more than %d deep, which is the limit", maxNesting))
 	}
-	return func() { p.depth-- }
 }
 
 // open starts a scope that lasts until the returned function is called.
@@ -233,7 +238,7 @@ func (p *parser) typeSpecifier() *Type {
 	if !p.is("{") {
 		t.Name = p.name().Text
 	}
-	p.members(func(name Token, field *Type, _ qualifiers) { t.Fields = append(t.Fields, Field{name.Text, field}) })
+	p.members(func(name Token, field *Type, _ qualifiers) { t.addField(name.Text, field) })
 	p.blocks[len(p.blocks)-1][t.Name] = binding{typ: t}
 	return p.arraySuffix(t)
 }
@@ -343,7 +348,7 @@ func (p *parser) interfaceBlock(q qualifiers) {
 	t := &Type{Base: Struct, Name: p.name().Text}
 	var members []*Variable
 	p.members(func(name Token, field *Type, own qualifiers) {
-		t.Fields = append(t.Fields, Field{name.Text, field})
+		t.addField(name.Text, field)
 		members = append(members, p.variable(name, field, qualifiers{words: slices.Concat(q.words, own.words)}, true))
 	})
 	if !p.is(";") {

@@ -100,8 +100,8 @@ func (p *parser) unary() *expr {
 }
 
 func (p *parser) postfix(e *expr) *expr {
-	for {
-		switch {
+	for steps := 0; ; steps++ {
+		switch p.limitDepth(steps); {
 		case p.accept("."):
 			member := p.name().Text
 			if p.accept("(") {

@@ -93,9 +93,10 @@ func (u *Unit) visibleOn(pos Pos) (found []*Variable) {
 
 // InScope lists the variables that a probe can name on a line, innermost first.
 func (u *Unit) InScope(pos Pos) (names []string) {
+	seen := map[string]bool{}
 	for _, v := range u.visibleOn(pos) {
-		if !slices.Contains(names, v.Name) && !strings.HasSuffix(v.Name, ")") {
-			names = append(names, v.Name)
+		if !seen[v.Name] && !strings.HasSuffix(v.Name, ")") {
+			names, seen[v.Name] = append(names, v.Name), true
 		}
 	}
 	return names

@@ -29,6 +29,8 @@ type Type struct {
 	Fields        []Field
 	Element       *Type
 	Length        int // 0 if it is not known
+
+	size int // of a struct; to add it up each time would take as long as to list its leaves
 }
 
 // Field is a member of a struct or an interface block.
@@ -49,18 +51,20 @@ func (t *Type) Numeric() bool { return t.Base >= Float && t.Base <= Bool }
 
 // Size returns how many numbers a value holds; a sampler counts as one.
 func (t *Type) Size() int {
-	const huge = 1 << 30 // keeps nested arrays from overflowing
 	switch t.Base {
 	case Array:
 		return min(min(t.Length, huge)*t.Element.Size(), huge)
 	case Struct:
-		n := 0
-		for _, f := range t.Fields {
-			n = min(n+f.Type.Size(), huge)
-		}
-		return n
+		return t.size
 	}
 	return t.Rows * t.Columns
+}
+
+// huge keeps the sizes of nested types from overflowing.
+const huge = 1 << 30
+
+func (t *Type) addField(name string, field *Type) {
+	t.Fields, t.size = append(t.Fields, Field{name, field}), min(t.size+field.Size(), huge)
 }
 
 // Leaf is a part of a variable that GL sets by name, such as lights[1].color.
@@ -71,6 +75,9 @@ type Leaf struct {
 
 // Leaves returns the leaves of a variable of type t, in order.
 func (t *Type) Leaves(name string) []Leaf {
+	if t.Size() == 0 { // however long an array of nothing is
+		return nil
+	}
 	var leaves []Leaf
 	switch t.Base {
 	case Array:

@@ -32,13 +32,14 @@ type Access struct {
 	Swizzle Components
 }
 
+var stepsApart = strings.NewReplacer("[", " [", ".", " .")
+
 // Touches reports whether the access could touch the leaf at path, and whether
 // it surely does.
 func (a Access) Touches(path string) (could, surely bool) {
-	split := strings.NewReplacer("[", " [", ".", " .")
-	leaf := strings.Fields(split.Replace(path))
+	leaf := strings.Fields(stepsApart.Replace(path))
 	surely = true
-	for i, step := range strings.Fields(split.Replace(a.Path)) {
+	for i, step := range strings.Fields(stepsApart.Replace(a.Path)) {
 		switch {
 		case i >= len(leaf) || step != "[]" && step != leaf[i]:
 			return false, false

@@ -72,7 +72,9 @@ func (t *Tree) open(name string) error {
 	if err != nil {
 		return err
 	}
-	t.opened = append(t.opened, s)
+	if t.opened = append(t.opened, s); !s.IsDir() && s.Name == name {
+		return fmt.Errorf("%s is not a zip archive, as an installed mod is; copy or download it again", name)
+	}
 	return t.Add(s)
 }
 

@@ -63,16 +63,19 @@ type Scene struct {
 // Load reads a scene file. Any other file than JSON is taken for Kage, to be
 // drawn with no uniforms and no images.
 func Load(name string) (*Scene, error) {
-	s := &Scene{Path: name}
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".kage", ".go":
-		s.Kage, s.Size = filepath.Base(name), Pair{defaultSide, defaultSide}
-		return s, nil
+		return &Scene{Path: name, Kage: filepath.Base(name), Size: Pair{defaultSide, defaultSide}}, nil
 	}
 	data, err := readFile(name, MaxSceneBytes)
 	if err != nil {
 		return nil, err
 	}
+	return parse(name, data)
+}
+
+func parse(name string, data []byte) (*Scene, error) {
+	s := &Scene{Path: name}
 	if err := s.decode(source.Text(data)); err != nil {
 		return nil, err
 	}

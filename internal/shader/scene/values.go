@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -146,7 +148,8 @@ func (d *Defines) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*d = Defines{}
-	for name, raw := range values {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		raw := values[name]
 		value := string(raw)
 		switch raw[0] {
 		case 'n':
