@@ -87,11 +87,11 @@ func shaderTexts(s *scene.Scene) (names []string, texts map[string][]byte) {
 	return names, texts
 }
 
-func languageOf(s *scene.Scene) string {
+func languageOf(s *scene.Scene) language {
 	if s.Kage != "" {
-		return "go"
+		return likeGo
 	}
-	return "glsl"
+	return likeC
 }
 
 type shaderSourcePane struct {
