@@ -3,12 +3,12 @@
 package matchlog
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/timeline"
@@ -59,11 +59,11 @@ var header = regexp.MustCompile(`^\s*\{[^{}]*"lockstep"\s*:`)
 
 // Read reads a whole file.
 func Read(src *source.Source) (*File, error) {
-	data, err := src.ReadAll()
+	text, err := src.ReadText()
 	if err != nil {
 		return nil, err
 	}
-	f, lines := &File{Name: src.Name}, json.NewDecoder(bytes.NewReader(source.Text(data)))
+	f, lines := &File{Name: src.Name}, json.NewDecoder(strings.NewReader(text))
 	if err := lines.Decode(&f.Header); err != nil {
 		return nil, fmt.Errorf("%s: its header is damaged: %w", f.Name, err)
 	}

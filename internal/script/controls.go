@@ -53,7 +53,7 @@ func (l *line) control() control {
 			return control{code: int32(key)}
 		}
 	}
-	l.failf("%q is not a key; keys have the engine's names, such as A, Digit1, ArrowLeft, Space and F5, and buttons are MouseLeft, MouseMiddle and MouseRight", name)
+	l.failf("%.60q is not a key; keys have the engine's names, such as A, Digit1, ArrowLeft, Space and F5, and buttons are MouseLeft, MouseMiddle and MouseRight", name)
 	return control{}
 }
 
@@ -62,7 +62,7 @@ func (l *line) oneOf(what string, names []string) wire.PadControl {
 	name := l.next(what)
 	i := indexFold(names, name)
 	if i < 0 {
-		l.failf("%q is not %s; those are %s", name, what, strings.Join(names, ", "))
+		l.failf("%.60q is not %s; those are %s", name, what, strings.Join(names, ", "))
 	}
 	return wire.PadControl(max(i, 0))
 }
@@ -107,6 +107,6 @@ func (l *line) pad() {
 		c := wire.PadControl(l.integer("a control", 0, int64(wire.PadControlCount-1)))
 		set(0, l.number("its value"), c)
 	default:
-		l.failf("%q is none of connect, disconnect, press, release, tap, axis and set", verb)
+		l.failf("%.60q is none of connect, disconnect, press, release, tap, axis and set", verb)
 	}
 }

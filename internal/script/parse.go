@@ -46,22 +46,22 @@ func Load(path string) (*Script, error) {
 // word matches a quoted string, a comment, or a run of other characters.
 var word = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|#.*|[^\s\p{Zs}:,#]+`)
 
+// mostWords is more than any line may have.
+const mostWords = 16
+
 // Parse reads a script. Files that it drops are found from the folder of name.
 func Parse(name string, data []byte) (*Script, error) {
 	s := new(Script)
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(source.Text(data)))
+	text := source.WithNewlines(string(source.Text(data)))
 	number := 0
 	for text := range strings.Lines(text) {
 		number++
-		words := slices.DeleteFunc(word.FindAllString(text, -1), func(w string) bool { return w[0] == '#' })
+		words := slices.DeleteFunc(word.FindAllString(text, mostWords), func(w string) bool { return w[0] == '#' })
 		if len(words) == 0 {
 			continue
 		}
 		l := line{script: s, dir: filepath.Dir(name), words: words}
-		if l.parse(); len(s.Events) > MaxEvents {
-			l.failf("a script may hold %d events at most", MaxEvents)
-		}
-		if l.err != nil {
+		if l.parse(); l.err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, l.err)
 		}
 	}
@@ -110,7 +110,7 @@ func (l *line) integer(what string, least, most int64) int64 {
 	w := l.next(what)
 	n, err := strconv.ParseInt(w, 10, 64)
 	if err != nil || n < least || n > most {
-		l.failf("%q is not %s (a whole number from %d to %d)", w, what, least, most)
+		l.failf("%.60q is not %s (a whole number from %d to %d)", w, what, least, most)
 		return least
 	}
 	return n
@@ -122,7 +122,7 @@ func (l *line) number(what string) float64 {
 	w := l.next(what)
 	x, err := strconv.ParseFloat(w, 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) {
-		l.failf("%q is not a number, which %s must be", w, what)
+		l.failf("%.60q is not a number, which %s must be", w, what)
 	}
 	return x
 }
@@ -140,6 +140,10 @@ func (l *line) text(what string) string {
 }
 
 func (l *line) add(after wire.Tick, e wire.Event) {
+	if len(l.script.Events) == MaxEvents {
+		l.failf("a script may hold %d events at most", MaxEvents)
+		return
+	}
 	l.script.Events = append(l.script.Events, wire.TimedEvent{Tick: l.tick + after, Event: e})
 }
 
@@ -157,10 +161,10 @@ func (l *line) parse() {
 	if do := verbs[verb]; do != nil {
 		do(l)
 	} else {
-		l.failf("%q is none of press, release, tap, hold, move, click, wheel, type, touch, lift, drop, pad, locks, close and end", verb)
+		l.failf("%.60q is none of press, release, tap, hold, move, click, wheel, type, touch, lift, drop, pad, locks, close and end", verb)
 	}
 	if len(l.words) > 0 {
-		l.failf("%q is one word too many for %s", l.words[0], verb)
+		l.failf("%.60q is one word too many for %s", l.words[0], verb)
 	}
 }
 
@@ -178,7 +182,9 @@ var verbs = map[string]func(*line){
 	"click": (*line).click,
 	"type": func(l *line) {
 		for _, r := range l.text("the text") {
-			l.add(0, wire.Event{Kind: wire.Rune, Code: r})
+			if l.add(0, wire.Event{Kind: wire.Rune, Code: r}); l.err != nil {
+				return
+			}
 		}
 	},
 	"touch": func(l *line) { l.addAt(wire.TouchMove, l.id("a touch")) },

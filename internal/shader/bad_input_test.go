@@ -20,11 +20,22 @@ func TestBadInput(t *testing.T) {
 	for i := range 40 {
 		deep[fmt.Sprint(i, ".h")] = fmt.Sprintf(`#include "%d.h"`, i+1)
 	}
+	switches := func(names, values int) files {
+		var text strings.Builder
+		for i := range names * values {
+			fmt.Fprintf(&text, "#if S%d == %d\n#endif\n", i%names, 1+i/names)
+		}
+		return good.with(t, "a.h", "// a", text.String())
+	}
 	sceneWith := func(old, text string) files { return good.with(t, "scene.json", old, text) }
 	for message, f := range map[string]files{
 		"include cycle: a.h includes b.h includes a.h":            good.with(t, "a.h", "// a", `#include "b.h"`),
 		`a.frag:2: cannot include "c.h"`:                          good.with(t, "a.frag", "a.h", "c.h"),
 		"includes nest more than 32 deep":                         deep,
+		"tests 129 names, and the limit is 128":                   switches(129, 1),
+		"for 400 values, and the limit is 384":                    switches(100, 3),
+		"for 68921 combinations of values":                        switches(3, 40),
+		"a.h is larger than the limit of 4 MiB":                   good.with(t, "a.h", "// a", strings.Repeat(" ", 4<<20+1)),
 		"u.png: file does not exist":                              sceneWith("t.png", "u.png"),
 		"a.h is not a PNG":                                        sceneWith("t.png", "a.h"),
 		"b.frag: file does not exist":                             sceneWith("a.frag", "b.frag"),
@@ -60,4 +71,9 @@ func TestSlowShaderIsStopped(t *testing.T) {
 	if _, err := f.open(t).Render(t.Context()); err != nil {
 		t.Errorf("after a timeout: %v", err)
 	}
+}
+
+func TestAnInstalledModThatIsNoArchive(t *testing.T) {
+	_, err := debugger.Check(t.Context(), []string{files{"mine/mine.zip": "version https://git-lfs"}.write(t)}, shader.CheckOptions{})
+	wantError(t, err, "mine.zip is not a zip archive")
 }

@@ -15,8 +15,13 @@ import (
 // DefaultPermutations is how many permutations of a program are all built.
 const DefaultPermutations = 1024
 
-// MaxSwitches is how many names a program's conditionals may test.
-const MaxSwitches = 128
+// The limits on the names that a program's conditionals test.
+const (
+	maxSwitches = 128
+	maxValues   = 384 // of all of them together
+	// maxBuilds bounds the permutations of any three, which are always all built.
+	maxBuilds = 65_536
+)
 
 // Coverage says which permutations of a program were built.
 type Coverage struct {
@@ -138,8 +143,8 @@ func (s *sweep) run(ctx context.Context, program string, most int) (Coverage, er
 	for _, t := range s.toggles {
 		c.Switches = append(c.Switches, t.name)
 	}
-	if len(space) > MaxSwitches {
-		return c, fmt.Errorf("%s tests %d names, and the limit is %d; keep some as they are with --hold", program, len(space), MaxSwitches)
+	if err := withinLimits(space); err != nil {
+		return c, fmt.Errorf("%s %w; keep some as they are with --hold", program, err)
 	}
 	s.tried = 0
 	if len(space) <= 3 || c.Permutations.Cmp(big.NewInt(int64(cmp.Or(most, DefaultPermutations)))) <= 0 {
@@ -155,6 +160,22 @@ func (s *sweep) run(ctx context.Context, program string, most int) (Coverage, er
 	}
 	c.Tried = s.tried
 	return c, s.err
+}
+
+func withinLimits(space permute.Space) error {
+	values := 0
+	for _, n := range space {
+		values += n
+	}
+	switch builds := permute.Space(slices.Sorted(slices.Values(space))[max(len(space)-3, 0):]).Size(); {
+	case len(space) > maxSwitches:
+		return fmt.Errorf("tests %d names, and the limit is %d", len(space), maxSwitches)
+	case values > maxValues:
+		return fmt.Errorf("tests its names for %d values, and the limit is %d", values, maxValues)
+	case builds.Int64() > maxBuilds:
+		return fmt.Errorf("tests three names for %d combinations of values, and the limit is %d", builds, maxBuilds)
+	}
+	return nil
 }
 
 // coverTriples builds every triple. An error hides the ones after it, so the

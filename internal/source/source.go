@@ -13,21 +13,15 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // The limits on what is opened, which docs/files.md repeats for users.
 const (
 	MaxUnpacked = 4 << 30   // bytes that one packed file may unpack to
-	MaxInMemory = 512 << 20 // bytes that ReadAll returns
+	MaxInMemory = 512 << 20 // bytes of a file that is read whole
 	MaxFiles    = 200_000   // files in one folder or archive
 	MaxLayers   = 4         // packings around one file
 )
-
-// HeadSize is the most that Head returns.
-const HeadSize = 64 << 10
 
 // Source is a file or a folder, on disk or in an archive. It is safe for
 // concurrent use.
@@ -38,6 +32,7 @@ type Source struct {
 
 	disk    string                        // where it lies; empty inside an archive
 	stored  func() (io.ReadCloser, error) // its bytes as stored; nil for a folder
+	size    int64                         // of those, unless it lies on disk
 	files   func() ([]*Source, error)     // nil for a file
 	head    func() ([]byte, error)
 	closers []io.Closer
@@ -61,7 +56,7 @@ func Open(name string) (*Source, error) {
 
 // FromBytes returns a file that holds data.
 func FromBytes(name string, data []byte) *Source {
-	return newFile(name, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
+	return newFile(name, int64(len(data)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
 }
 
 // OpenBytes is Open for data that lay inside another file.
@@ -69,14 +64,14 @@ func OpenBytes(name string, data []byte) (*Source, error) {
 	return unzip(FromBytes(name, data), MaxLayers)
 }
 
-func newFile(name string, stored func() (io.ReadCloser, error)) *Source {
-	s := &Source{Name: name, stored: stored}
+func newFile(name string, size int64, stored func() (io.ReadCloser, error)) *Source {
+	s := &Source{Name: name, size: size, stored: stored}
 	s.head = sync.OnceValues(s.readHead)
 	return s
 }
 
 func fileOnDisk(name string) *Source {
-	s := newFile(name, func() (io.ReadCloser, error) { return os.Open(name) })
+	s := newFile(name, 0, func() (io.ReadCloser, error) { return os.Open(name) })
 	s.disk = name
 	return s
 }
@@ -90,11 +85,12 @@ func folderOnDisk(name string) *Source {
 				return err
 			case d.IsDir() && isClutter(rel):
 				return fs.SkipDir
-			case len(files) == MaxFiles:
-				return errTooManyFiles
 			}
 			if full := filepath.Join(name, filepath.FromSlash(rel)); !isClutter(rel) && (d.Type().IsRegular() || isRegular(full)) {
 				files = append(files, fileOnDisk(full))
+			}
+			if len(files) > MaxFiles {
+				return errTooManyFiles
 			}
 			return nil
 		})
@@ -155,6 +151,18 @@ func (s *Source) Base() string {
 // Dir is Name without its last element.
 func (s *Source) Dir() string { return filepath.Dir(s.Name) }
 
+// Size is how many bytes a file has before any gzip or zstd is taken off, or 0 if that is not known.
+func (s *Source) Size() int64 {
+	if s.disk == "" {
+		return s.size
+	}
+	info, err := os.Stat(s.disk)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 // Path is where another program finds this very content: a folder on disk, or
 // a file on disk that is not packed. Otherwise it is empty.
 func (s *Source) Path() string {
@@ -170,68 +178,4 @@ func (s *Source) Path() string {
 		return ""
 	}
 	return s.disk
-}
-
-// Open starts to read a file, unpacked. Its errors and the reader's name the
-// file; io.EOF alone means that the file was whole.
-func (s *Source) Open() (io.ReadCloser, error) {
-	r, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-// OpenText is Open for text. It gives UTF-8 without a byte order mark.
-func (s *Source) OpenText() (io.ReadCloser, error) {
-	r, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{transform.NewReader(r, unicode.BOMOverride(transform.Nop)), r}, nil
-}
-
-// Text returns b as OpenText would give it.
-func Text(b []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), b) // the decoders replace what is invalid
-	return text
-}
-
-// Head returns the start of a file, unpacked, by which a format is recognised.
-// It is empty for a folder and for a file that cannot be read.
-func (s *Source) Head() []byte {
-	if s.IsDir() {
-		return nil
-	}
-	head, _ := s.head()
-	return head
-}
-
-func (s *Source) readHead() ([]byte, error) {
-	r, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	return io.ReadAll(io.LimitReader(r, HeadSize))
-}
-
-// ReadAll returns a whole file, unpacked.
-func (s *Source) ReadAll() ([]byte, error) {
-	r, err := s.open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	var buf bytes.Buffer
-	if _, err := buf.ReadFrom(io.LimitReader(r, MaxInMemory+1)); err != nil {
-		return nil, err
-	}
-	if buf.Len() > MaxInMemory {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB for a file of its kind", s.Name, MaxInMemory>>20)
-	}
-	return buf.Bytes(), nil
 }

@@ -137,10 +137,14 @@ func TestBadFilesAreNamedWithTheirCause(t *testing.T) {
 	cut := func(s string) string { return s[:len(s)-100] }
 	flipped := []byte(gzipped(string(noise)))
 	flipped[len(flipped)-100] ^= 1
-	var bomb bytes.Buffer
-	w := zip.NewWriter(&bomb)
-	_, _ = w.CreateRaw(&zip.FileHeader{Name: "big", Method: zip.Deflate, UncompressedSize64: MaxUnpacked + 1})
-	w.Close()
+	claiming := func(size uint64) string {
+		var archive bytes.Buffer
+		w := zip.NewWriter(&archive)
+		member, _ := w.CreateRaw(&zip.FileHeader{Name: "big", CompressedSize64: uint64(len(noise)), UncompressedSize64: size})
+		_, _ = member.Write(noise)
+		w.Close()
+		return archive.String()
+	}
 	for _, c := range []struct{ data, want string }{
 		{"", "is empty"},
 		{gzipped(""), "is empty"},
@@ -150,7 +154,9 @@ func TestBadFilesAreNamedWithTheirCause(t *testing.T) {
 		{cut(zipped("a", string(noise))), "zip archive is damaged or cut short"},
 		{string(flipped), "gzip data is damaged"},
 		{gzipped(gzipped(gzipped(gzipped(gzipped("x"))))), "limit of 4 times"},
-		{bomb.String(), "limit of 4 GiB"},
+		{claiming(MaxUnpacked + 1), "limit of 4 GiB"},
+		{claiming(MaxInMemory + 1), "limit of 512 MiB"},
+		{"\x28\xb5\x2f\xfd\x00\x90\x09\x00\x00x", "window over the limit of 128 MiB"},
 	} {
 		name := write(t, filepath.Join(t.TempDir(), "f"), c.data)
 		if _, err := read(name); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), name) {

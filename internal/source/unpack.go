@@ -114,6 +114,8 @@ func (r *reader) explain(err error) error {
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%s: the %s data is cut short; copy or download the file again", r.name, r.packing)
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return fmt.Errorf("%s was packed with a window over the limit of %d MiB; unpack it first, with zstd -d --long=31", r.name, maxZstdWindow>>20)
 	default:
 		return fmt.Errorf("%s: the %s data is damaged (%w); copy or download the file again", r.name, r.packing, err)
 	}

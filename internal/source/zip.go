@@ -103,7 +103,7 @@ func openZip(s *Source) (*Source, error) {
 
 func member(name string, f *zip.File) *Source {
 	const encrypted = 1
-	return newFile(name, func() (io.ReadCloser, error) {
+	return newFile(name, int64(min(f.UncompressedSize64, MaxUnpacked)), func() (io.ReadCloser, error) {
 		switch {
 		case f.Flags&encrypted != 0:
 			return nil, fmt.Errorf("%s is protected by a password; unpack the archive first", name)
@@ -121,8 +121,7 @@ func member(name string, f *zip.File) *Source {
 // openMember opens a name that is not on disk, for the reason given, as a file
 // or folder inside an archive.
 func openMember(name string, reason error) (*Source, error) {
-	var pathErr *fs.PathError
-	if errors.As(reason, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](reason); ok {
 		reason = fmt.Errorf("%s: %w", name, pathErr.Err)
 	}
 	name = filepath.Clean(name)

@@ -77,3 +77,30 @@ func TestStreamIsCheckedAgainstHashes(t *testing.T) {
 	wantWords(t, "another run", replay, asLog(reversedLog, game(0, 900, fault)), "first differ at 600 ms", "--from 400 --to 599 b.bin")
 	wantWords(t, "an excerpt", replay, asExcerpt(0, game(0, 900, nil)), "error: b.bin lacks the start")
 }
+
+// The arguments are as release 1.3.1's source writes them.
+func TestCommandsOfShipsTradeAndAttack(t *testing.T) {
+	for want, command := range map[string]writes{
+		"11 (Attack) player=1 flag=55 soldiers=[7, 8] may_conquer=1": order(610, 700, 11, 55, 2, 7, 8, byte(1)),
+		"27 (ProposeTrade) player=1 state=0 market=55 sender=1 receiver=2 first_list=[{ware: 3, amount: 4}] second_list=[] batches=-1": order(
+			610, 700, 27, byte(0), 55, byte(1), byte(2), 1, 3, 4, 0, -1),
+		"29 (TradeAction) player=1 trade=9 action=1 accepting_market=56 source_market=55": order(610, 700, 29, 9, byte(1), 56, 55),
+		"30 (ExtendTrade) player=1 trade=9 action=2 batches=5":                            order(610, 700, 30, 9, byte(2), 5),
+		"121 (ShipSink) player=1 ship=55":                                                 order(610, 700, 121, 55),
+		"122 (ShipCancelExpedition) player=1 ship=55":                                     order(610, 700, 122, 55),
+		"123 (StartOrCancelExpedition) player=1 port=55":                                  order(610, 700, 123, 55),
+		"124 (ShipConstructPort) player=1 ship=55 x=3 y=-4":                               order(610, 700, 124, 55, int16(3), int16(-4)),
+		"125 (ShipScoutDirection) player=1 ship=55 direction=2":                           order(610, 700, 125, 55, byte(2)),
+		"126 (ShipExploreIsland) player=1 ship=55 direction=1":                            order(610, 700, 126, 55, byte(1)),
+		"134 (ExpeditionConfig) player=1 dock=55 type=1 (worker) index=6 add=1":           order(610, 700, 134, 55, byte(1), 6, byte(1)),
+		"136 (ShipRefit) player=1 ship=55 type=1":                                         order(610, 700, 136, 55, byte(1)),
+		"137 (WarshipCommand) player=1 ship=55 order=1 parameters=[4, 5]":                 order(610, 700, 137, 55, byte(1), 2, 4, 5),
+		"138 (ShipSetDestination) player=1 ship=55 object=56 place=0":                     order(610, 700, 138, 55, 56, 0),
+		"208 (FleetTargets) player=1 yard_interface=55 target=3":                          order(610, 700, 208, 55, 3),
+	} {
+		lines, notes, err := dump(asReplay("1.3.1", 800, nil, map[int]writes{600: command}), Filter{Kinds: []string{"PlayerCommand"}})
+		if want = "700 PlayerCommand id=" + want; !slices.Equal(lines, []string{want}) || len(notes) > 0 || err != nil {
+			t.Errorf("got %q, %q, %v; want %s", lines, notes, err, want)
+		}
+	}
+}

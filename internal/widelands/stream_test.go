@@ -192,3 +192,14 @@ func TestDumpFilters(t *testing.T) {
 		t.Errorf("an unknown kind: got %v", err)
 	}
 }
+
+func TestABattleWithAnotherOpponent(t *testing.T) {
+	fights := func(opponent int) []byte {
+		return game(400, 600, map[int]writes{500: slices.Concat(run(500, 128), w(byte(0x95), 7, byte(14), byte(0xa8), 7, opponent), draw(1))}).bytes()
+	}
+	wantOutcome(t, "outcome", fights(8), fights(9), fmt.Sprintf("tick 500 serial 7 offsets %[1]d %[1]d Battle.second 8 9", stepSize+15))
+	wantWords(t, "words", fights(8), fights(9), "in Act of soldier 7, a has Battle first=7 second=8, but b has Battle first=7 second=9")
+	if lines, _, err := dump(fights(9), Filter{Serials: []Serial{9}}); !slices.Equal(lines, []string{"500 Battle first=7 second=9"}) || err != nil {
+		t.Errorf("the opponent's entries are %q, %v", lines, err)
+	}
+}

@@ -125,7 +125,7 @@ func (s *search) noteUnhashedOnce() {
 			continue
 		}
 		a, b = x, y
-		if storedSize(x.text) != storedSize(y.text) {
+		if x.text.Size() != y.text.Size() {
 			s.noteUnhashedText(a, b)
 			return
 		}

@@ -6,9 +6,6 @@
 package zeroad
 
 import (
-	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"strings"
 
@@ -70,36 +67,8 @@ func sniff(src *source.Source) Kind {
 
 // readText returns a whole text file, with \n ending its lines.
 func readText(src *source.Source) (string, error) {
-	text, err := readWhole(src, src.OpenText)
-	return dump.WithNewlines(text), err
+	text, err := src.ReadText()
+	return source.WithNewlines(text), err
 }
 
-func withNewlines(text []byte) string { return dump.WithNewlines(string(text)) }
-
-// readWhole is Source.ReadAll for a string. It makes no second copy, since
-// fresh memory is most of what comparing two dumps costs.
-func readWhole(src *source.Source, open func() (io.ReadCloser, error)) (string, error) {
-	r, err := open()
-	if err != nil {
-		return "", err
-	}
-	defer r.Close()
-	var whole strings.Builder
-	whole.Grow(int(min(storedSize(src), source.MaxInMemory)))
-	if _, err := io.Copy(&whole, io.LimitReader(r, source.MaxInMemory+1)); err != nil {
-		return "", err
-	}
-	if whole.Len() > source.MaxInMemory {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB for a file of its kind", src.Name, source.MaxInMemory>>20)
-	}
-	return whole.String(), nil
-}
-
-// storedSize is a file's size on disk, or 0 for one in an archive.
-func storedSize(src *source.Source) int64 {
-	info, err := os.Stat(src.Name)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
-}
+func withNewlines(text []byte) string { return source.WithNewlines(string(text)) }

@@ -73,7 +73,7 @@ func (s *snapshot) state() (*dump.State, error) {
 }
 
 func readBinaryDump(src *source.Source) (*dump.State, error) {
-	data, err := readWhole(src, src.Open)
+	data, err := src.ReadString()
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func readBinaryDump(src *source.Source) (*dump.State, error) {
 }
 
 func skimBinaryDump(src *source.Source) (*dump.Outline, error) {
-	data, err := readWhole(src, src.Open)
+	data, err := src.ReadString()
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (s *snapshot) clock() (*dump.State, error) {
 }
 
 func readTextDump(src *source.Source) (*dump.Text, error) {
-	data, err := readWhole(src, src.OpenText)
+	data, err := src.ReadText()
 	if err != nil {
 		return nil, err
 	}

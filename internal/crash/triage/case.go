@@ -79,19 +79,8 @@ func Read(srcs []*source.Source, module Module) (cases []*Case, failures []error
 	return cases, failures
 }
 
-func (c *Case) open() (*tape.Tape, error) {
-	if path := c.src.Path(); path != "" {
-		return tape.Open(path)
-	}
-	data, err := c.src.ReadAll()
-	if err != nil {
-		return nil, err
-	}
-	return tape.Read(c.Name, bytes.NewReader(data), int64(len(data)))
-}
-
 func (c *Case) readTape(stages ...crash.Stage) error {
-	t, err := c.open()
+	t, err := tape.FromSource(c.src)
 	if err != nil {
 		return err
 	}
@@ -154,7 +143,7 @@ func (c *Case) WithoutCrash() string {
 	}
 	known := fmt.Sprintf("%s is cut short before any report: it holds %s of %s, build %.8s, and does not say how the run ended",
 		c.Name, term.Count(c.Ticks, "tick"), c.Header.Package, c.Header.Build)
-	if t, err := c.open(); err == nil {
+	if t, err := tape.FromSource(c.src); err == nil {
 		defer t.Close()
 		last := ""
 		for e, err := range t.Events() {

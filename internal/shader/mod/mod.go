@@ -120,8 +120,7 @@ func (t *Tree) Read(name string) (string, error) {
 	if f == nil {
 		return "", fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 	}
-	data, err := f.ReadAll()
-	return string(source.Text(data)), err
+	return f.ReadText()
 }
 
 // Resolve returns the file that an #include means.

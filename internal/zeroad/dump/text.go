@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/timeline"
 )
 
@@ -69,7 +70,7 @@ func (b block) hashed() bool {
 // SplitText finds the components of a text dump.
 func SplitText(text string) (*Text, error) {
 	text, binaryAI := cutEmbeddedAI(text)
-	text = WithNewlines(text)
+	text = source.WithNewlines(text)
 	m := textStart.FindStringSubmatchIndex(text)
 	if m == nil {
 		return nil, errors.New(`it has no "rng:" and "entities:" lines, with which a text dump starts`)
@@ -99,16 +100,6 @@ func SplitText(text string) (*Text, error) {
 	}
 	endBlock()
 	return t, nil
-}
-
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
-
-// WithNewlines returns text with \n ending its lines.
-func WithNewlines(text string) string {
-	if strings.IndexByte(text, '\r') < 0 {
-		return text
-	}
-	return lineEnds.Replace(text)
 }
 
 // componentHeading returns the name in a line such as "  Position:". The lines
