@@ -11,6 +11,7 @@ import (
 	"github.com/reprise/reprise/internal/shader/gl"
 	"github.com/reprise/reprise/internal/shader/glsl"
 	"github.com/reprise/reprise/internal/shader/paint"
+	"github.com/reprise/reprise/internal/shader/scene"
 )
 
 // standIns are what a value is replaced with. They are arbitrary, so as to
@@ -107,23 +108,28 @@ func (h *nanHunt) describe(ctx context.Context, o origin, effect string) (findin
 		}
 	}
 	f.Message = fmt.Sprintf("%s %s, %s", site.Name, what, effect)
-	for _, name := range l.badInputsOn(site.Pos) {
-		f.Details = append(f.Details, fmt.Sprintf("the line reads %s, which the scene gives a number that is not finite", name))
-	}
+	f.Details = append(f.Details, l.badInputsOn(site.Pos)...)
 	return f, err
 }
 
-// badInputsOn names the inputs that a line reads and that are not finite already.
-func (dr *Draw) badInputsOn(pos glsl.Pos) (names []string) {
+// badInputsOn tells of the inputs that a line may read and that are not finite already.
+func (dr *Draw) badInputsOn(pos glsl.Pos) (details []string) {
+	for i, vertex := range dr.Scene.Vertices {
+		if at := slices.IndexFunc(vertex, func(x float64) bool { return !scene.Numbers{x}.Finite() }); at >= 0 {
+			part := [...]string{"destination", "source", "colour", "colour", "custom", "custom"}[at/2]
+			details = append(details, fmt.Sprintf("the draw is given %v in the %s values of vertex %d", vertex[at], part, i))
+			break
+		}
+	}
 	for _, unit := range dr.units {
 		for _, v := range unit.Globals {
 			given := slices.Concat(dr.Scene.Uniforms[v.Name], slices.Concat(dr.Scene.Attributes[v.Name]...))
 			if !given.Finite() && slices.ContainsFunc(unit.Reads(v), func(a glsl.Access) bool { return a.Pos == pos }) {
-				names = append(names, v.Name)
+				details = append(details, fmt.Sprintf("the line reads %s, which the scene gives a number that is not finite", v.Name))
 			}
 		}
 	}
-	return slices.Compact(names)
+	return slices.Compact(details)
 }
 
 // report adds the findings for the bad value at the end of a path, and mends
@@ -182,7 +188,7 @@ func (dr *Draw) checkNaN(ctx context.Context, r *finding.Report, picture *paint.
 	l := h.lenses[glsl.Fragment]
 	bad := picture.Where(notFinite)
 	if len(bad) == 0 {
-		return h.noteHidden(ctx, r)
+		return h.noteHidden(ctx, r, picture)
 	}
 	for len(bad) > 0 {
 		pixel := bad[0]
@@ -224,8 +230,9 @@ func (dr *Draw) pathTo(ctx context.Context, l lens, pixel image.Point) ([]spot, 
 }
 
 // noteHidden notes a NaN that this driver loses on the way to the picture.
-// Another driver's min, max or clamp may keep it.
-func (h *nanHunt) noteHidden(ctx context.Context, r *finding.Report) error {
+// Another driver's min, max or clamp may keep it. One that the draw was given is a
+// finding if it changes the picture, as it does by failing every comparison.
+func (h *nanHunt) noteHidden(ctx context.Context, r *finding.Report, picture *paint.Picture) error {
 	l := h.lenses[glsl.Fragment]
 	origins, err := l.picture(ctx, l.Bounds(), h.query(glsl.AskOrigin, nil))
 	if err != nil {
@@ -236,8 +243,20 @@ func (h *nanHunt) noteHidden(ctx context.Context, r *finding.Report) error {
 		return nil
 	}
 	p := pixels[0]
-	effect := fmt.Sprintf("at pixel %d,%d; on this driver the picture stays finite", p.X, p.Y)
-	f, err := h.describe(ctx, origin{glsl.SiteID(origins.At(p)[0]), atPixel(p)}, effect)
+	o := origin{glsl.SiteID(origins.At(p)[0]), atPixel(p)}
+	if len(l.badInputsOn(l.site(o.site).Pos)) > 0 {
+		mended, err := l.picture(ctx, l.Bounds(), h.query(glsl.AskPicture, []glsl.SiteID{o.site}))
+		if err != nil {
+			return err
+		}
+		if changed := compare(picture, mended, visible); changed.pixels > 0 {
+			f, err := h.describe(ctx, o, "which GPUs treat in different ways; here it changes "+changed.String())
+			f.Pixel, f.Confirmed = &[2]int{changed.worst.X, changed.worst.Y}, finding.Ptr(true)
+			r.Add(f)
+			return err
+		}
+	}
+	f, err := h.describe(ctx, o, fmt.Sprintf("at pixel %d,%d; on this driver the picture stays finite", p.X, p.Y))
 	f.Kind, f.Pixel = "", &[2]int{p.X, p.Y}
 	r.Notes = append(r.Notes, f)
 	return err
