@@ -27,6 +27,9 @@ type Limits struct {
 const (
 	watchEvery       = 500 * time.Millisecond
 	watchMemoryEvery = 10 * time.Millisecond
+	// lookEvery bounds the asking after a game's threads, which on a busy machine
+	// would take a fifth of a hunt's CPU.
+	lookEvery = 50 * time.Millisecond
 	// answerPatience is how long a game may take to answer a request, and
 	// dumpPatience how long to print its goroutines when it has not.
 	answerPatience = 5 * time.Second
@@ -51,8 +54,9 @@ type watchdog struct {
 
 	callbacks int64
 	stalled   time.Duration
-	before    *activity // as of the last round, if that found no progress
-	drawing   bool      // the driver has been loaded, if there is to be one
+	unlooked  time.Duration // without progress, since the last look at its threads
+	before    *activity     // as of the last round, if that found no progress
+	drawing   bool          // the driver has been loaded, if there is to be one
 
 	hung, overMemory bool
 	longestStall     time.Duration
@@ -94,9 +98,13 @@ func (w *watchdog) watchProgress(elapsed time.Duration) {
 	// minimised window. A game that waits for us is not stuck either.
 	if callbacks != w.callbacks || callbacks%2 == 0 || link.ToGame.Starved() || link.FromGame.Full() {
 		w.longestStall = max(w.longestStall, w.stalled)
-		w.callbacks, w.stalled, w.before, w.hung = callbacks, 0, nil, false
+		w.callbacks, w.stalled, w.unlooked, w.before, w.hung = callbacks, 0, 0, nil, false
 		return
 	}
+	if w.unlooked += elapsed; w.unlooked < lookEvery {
+		return
+	}
+	elapsed, w.unlooked = w.unlooked, 0
 	now, before := activityOf(w.p.PID()), w.before
 	switch w.before = &now; {
 	case now.held, before == nil, w.p.output.passing.Load() > 0 && !now.runnable:
