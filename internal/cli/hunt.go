@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,9 +26,7 @@ const (
 	// huntTicks is ten minutes of play, and mostHuntTicks a day of it.
 	huntTicks     = 36_000
 	mostHuntTicks = 5_184_000
-	// logEvery is the seconds between lines of progress where there is no terminal.
-	logEvery     = 10
-	checkedTapes = 4
+	checkedTapes  = 4
 )
 
 type huntCommand struct {
@@ -96,22 +95,17 @@ func (h *huntCommand) run(ctx context.Context, game string) error {
 	if err := h.build(ctx, game); err != nil {
 		return err
 	}
-	line, logged := term.StatusLine{To: h.out.stderr}, 0.0
+	line := h.out.progressLine()
 	h.job.Limits = play.Capped(h.job.Limits, nil)
-	h.job.Progress = func(p hunt.Progress) {
-		if line.Set(p.String()); !term.IsTerminal(line.To) && p.Seconds >= logged+logEvery {
-			logged = p.Seconds
-			h.out.sayf("%v", p)
-		}
-	}
+	h.job.Progress = func(p hunt.Progress) { line.show(time.Duration(p.Seconds)*time.Second, p) }
 	h.job.Found = func(f finding.Finding) {
-		line.Set("")
+		line.clear()
 		message, _, _ := strings.Cut(f.Message, "\n")
 		h.out.sayf("found %s: %s", f.Tape, message)
 	}
 	h.out.sayf("hunting %s; Ctrl-C stops, and %s keeps the progress", h.job.Game.Package, h.job.Folder)
 	result, err := h.workforce.Hunt(ctx, h.job)
-	if line.Set(""); err != nil {
+	if line.clear(); err != nil {
 		return err
 	}
 	for _, why := range skipped {

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -23,12 +25,14 @@ import (
 type tapeCheckFlags struct {
 	vary, require []string
 	rejoin        string
+	limit         time.Duration
 }
 
 func (c *tapeCheckFlags) add(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&c.vary, "vary", nil, "vary only these `kinds`, such as map-order,float-arch (default: all)")
 	flags.StringSliceVar(&c.require, "require", nil, "exit 2 if one of these `kinds` cannot be checked")
 	flags.StringVar(&c.rejoin, "rejoin-at", "", "save and load once, after this `tick`; or after \"every\" tick, however slow that is")
+	flags.DurationVar(&c.limit, "for", 0, "stop searching after this `long`, and report what is proved by then")
 }
 
 func (c *tapeCheckFlags) options() (o desync.Options, required []finding.Kind, err error) {
@@ -37,6 +41,9 @@ func (c *tapeCheckFlags) options() (o desync.Options, required []finding.Kind, e
 	}
 	if required, err = desync.ParseKinds(c.require); err != nil {
 		return o, nil, fmt.Errorf("--require: %w", err)
+	}
+	if o.For = c.limit; o.For < 0 {
+		return o, nil, fmt.Errorf("--for cannot be negative, but got %v", o.For)
 	}
 	switch tick, err := strconv.ParseInt(c.rejoin, 10, 64); {
 	case c.rejoin == "":
@@ -107,16 +114,10 @@ func (f *tapes) runCheck(ctx context.Context, ticks wire.Tick, build desync.Buil
 		return err
 	}
 	options.Ticks, options.Build = ticks, build
-	if term.IsTerminal(f.out.stderr) {
-		options.Finished = func(_ finding.Kind, done, all int) {
-			fmt.Fprintf(f.out.stderr, "\rreprise: %d of %d kinds checked\x1b[K", done, all)
-			if done == all {
-				fmt.Fprint(f.out.stderr, "\r\x1b[K")
-			}
-		}
-	}
+	line := f.out.progressLine()
+	options.Progress = func(p desync.Progress) { line.show(p.Elapsed, p) }
 	result, err := desync.Check(ctx, game, t, options)
-	if err != nil {
+	if line.clear(); err != nil {
 		return err
 	}
 	if err := f.out.verdict(f.out.stdout, result, nil); err != nil {
@@ -128,13 +129,19 @@ func (f *tapes) runCheck(ctx context.Context, ticks wire.Tick, build desync.Buil
 	if i := slices.IndexFunc(result.NotRun, func(n finding.NotRun) bool { return slices.Contains(required, n.Kind) }); i >= 0 {
 		return fmt.Errorf("%s is required, and could not be checked: %s", result.NotRun[i].Kind, result.NotRun[i].Reason)
 	}
+	if result.Stopped && len(result.Findings) == 0 {
+		return errors.New("could not tell: the search was stopped before its end; give it longer, or fewer --ticks or kinds to --vary")
+	}
 	return nil
 }
 
 func writeCheckSummary(w io.Writer, r *desync.Result) {
 	verdict := term.Paint(w, term.Green, "no desync found")
-	if len(r.Findings) > 0 {
+	switch {
+	case len(r.Findings) > 0:
 		verdict = term.Paint(w, term.Red, term.Count(len(r.Findings), "finding"))
+	case r.Stopped:
+		verdict = "nothing so far"
 	}
 	fmt.Fprintf(w, "%s in %s, over %s\n", verdict, term.Count(r.Ticks, "tick"), term.Count(r.Runs, "run"))
 	r.WriteCoverage(w)

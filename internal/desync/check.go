@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
@@ -35,8 +36,10 @@ type Options struct {
 	// EveryTick. With 0 that is done as often as the size of the state allows.
 	RejoinAt wire.Tick
 	Build    Builder
-	// Finished, if not nil, is told of each kind that is done.
-	Finished func(kind finding.Kind, done, all int)
+	// For, if not 0, is how long to search. What has been found by then is still described.
+	For time.Duration
+	// Progress, if not nil, is told how it goes.
+	Progress func(Progress)
 }
 
 // Builder builds the game again, in a way that adjust may change.
@@ -51,6 +54,8 @@ type Result struct {
 	Ticks    wire.Tick  `json:"ticks"`
 	Runs     int64      `json:"runs"`
 	Coverage []Coverage `json:"coverage"`
+	// Stopped says that time ran out, or an interruption came, before all kinds were done.
+	Stopped bool `json:"stopped,omitempty"`
 }
 
 // session is the work of one Check.
@@ -61,6 +66,7 @@ type session struct {
 	scope wire.Scope
 	// control is a run in which nothing was varied.
 	control *trace
+	tally   tally
 
 	program     func() (*instrument.Program, error)
 	probed      func() (*instrument.Game, error)
@@ -68,6 +74,7 @@ type session struct {
 }
 
 // Check replays a tape under each variation. An error says that it could not tell.
+// If ctx ends during the search, the Result has what was proved by then.
 func Check(ctx context.Context, game *instrument.Game, t *tape.Tape, o Options) (*Result, error) {
 	if t.Header.Parallel {
 		return nil, fmt.Errorf("%s was recorded with --parallel, so no run of it repeats; record without", t.Name)
@@ -84,32 +91,31 @@ func Check(ctx context.Context, game *instrument.Game, t *tape.Tape, o Options) 
 		return s.Build(ctx, func(t *instrument.Target) { t.Probes = true })
 	})
 	s.arithmetics = sync.OnceValues(func() (*instrument.Game, error) { return s.buildArithmetic(ctx) })
+	searching, stop := ctx, func() {}
+	if o.For > 0 {
+		searching, stop = context.WithTimeout(ctx, o.For)
+	}
+	defer stop()
+	chosen := slices.DeleteFunc(slices.Clone(variations), func(v *variation) bool { return len(o.Kinds) > 0 && !slices.Contains(o.Kinds, v.kind) })
+	defer s.tellProgress(len(chosen))()
 	result := new(Result)
 	if err := s.runControls(ctx, result); err != nil {
 		return nil, err
 	}
-	chosen := slices.DeleteFunc(slices.Clone(variations), func(v *variation) bool { return len(o.Kinds) > 0 && !slices.Contains(o.Kinds, v.kind) })
 	outcomes := make([]outcome, len(chosen))
 	var all sync.WaitGroup
-	var mu sync.Mutex
-	done := 0
 	for i, v := range chosen {
 		all.Go(func() {
-			outcomes[i] = s.investigate(ctx, v)
-			mu.Lock()
-			defer mu.Unlock()
-			if done++; o.Finished != nil {
-				o.Finished(v.kind, done, len(chosen))
-			}
+			outcomes[i] = s.investigate(searching, ctx, v)
+			s.tally.kinds.Add(1)
+			s.tally.findings.Add(int64(len(outcomes[i].Findings)))
 		})
 	}
-	if all.Wait(); ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
+	all.Wait()
 	for _, o := range outcomes {
 		result.Add(o.Findings...)
 		result.Notes, result.NotRun = append(result.Notes, o.Notes...), append(result.NotRun, o.NotRun...)
-		if o.coverage != nil {
+		if result.Stopped = result.Stopped || o.stopped; o.coverage != nil {
 			result.Coverage = append(result.Coverage, *o.coverage)
 		}
 	}

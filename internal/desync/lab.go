@@ -94,7 +94,11 @@ func (l *lab) cached(ctx context.Context, t trial) (*trace, error) {
 	}
 	control := l.controls[key]
 	l.mu.Unlock()
-	return control()
+	result, err := control()
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil { // it was begun for a search that ran out of time
+		return l.run(ctx, t)
+	}
+	return result, err
 }
 
 var errNoDetail = errors.New("a run did not come to the same tick a second time")

@@ -44,6 +44,7 @@ type search struct {
 type outcome struct {
 	finding.Report
 	coverage *Coverage
+	stopped  bool // before its end
 }
 
 // cause is a least set of spots whose variation, with all others held, makes Update
@@ -67,12 +68,29 @@ func (s *search) noteReached(t *trace) {
 	}
 }
 
-func (s *session) investigate(ctx context.Context, v *variation) outcome {
+// investigate searches for the causes of one kind, and then describes them.
+func (s *session) investigate(searching, describing context.Context, v *variation) outcome {
 	search := &search{session: s, variation: v}
-	if err := search.conduct(ctx); err != nil {
+	switch err := search.conduct(searching); {
+	case searching.Err() != nil:
+		search.keepWhatIsProved()
+	case err != nil:
 		search.couldNot(err.Error())
+		return search.outcome
+	}
+	if search.report(describing); describing.Err() != nil && v.blame != nil { // so they may be at the wrong lines
+		search.Findings = nil
+		search.keepWhatIsProved()
 	}
 	return search.outcome
+}
+
+// keepWhatIsProved ends a search that was stopped. A cause that was found beside a control
+// of its own has yet to be tried against the others, so it may be none.
+func (s *search) keepWhatIsProved() {
+	s.causes = slices.DeleteFunc(s.causes, func(c *cause) bool { return len(c.spots) == 0 || c.way.ownControl })
+	s.NotRun, s.Notes, s.coverage, s.stopped = nil, nil, nil, true
+	s.couldNot("the search was stopped before its end")
 }
 
 func (s *search) couldNot(reason string) {
@@ -101,7 +119,6 @@ func (s *search) conduct(ctx context.Context) error {
 	if len(s.harmless) > 0 && len(s.causes) == 0 {
 		s.Notes = append(s.Notes, finding.Finding{Kind: v.kind, Message: fmt.Sprintf("%s changes %s, from which Update computed nothing", v.kind, slotNames(s.harmless))})
 	}
-	s.report(ctx)
 	return nil
 }
 

@@ -99,6 +99,14 @@ func TestCommand(t *testing.T) {
 		}
 	})
 
+	t.Run("a search that runs out of time does not say that all is well", func(t *testing.T) {
+		r := check(t, 2, "--vary map-order,global-rand --for 1ns", "distant")
+		if len(r.Findings) > 0 || len(r.NotRun) != 2 || !strings.Contains(r.NotRun[0].Reason, "stopped") {
+			t.Errorf("found %+v, and did not run %+v", r.Findings, r.NotRun)
+		}
+		check(t, 1, "--vary map-order --for 1h", "distant")
+	})
+
 	t.Run("bad input", func(t *testing.T) {
 		in.Run(t, "check", ".", "--vary", "maporder").Want(t, 2, `"maporder" is not a kind`, "map-order, select-order")
 		in.Run(t, "check", ".", "--rejoin-at", "soon").Want(t, 2, "--rejoin-at takes a tick")
