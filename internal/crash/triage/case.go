@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -63,7 +64,7 @@ func Read(srcs []*source.Source, module Module) (cases []*Case, failures []error
 			if read[i] = (&Case{Name: file.Name, src: file}); tape.Is(file.Head()) {
 				errs[i] = read[i].readTape(crash.StageGoroutines)
 			} else {
-				errs[i] = read[i].readText(module)
+				errs[i] = read[i].readText(module, named[i])
 			}
 			return nil
 		})
@@ -104,7 +105,7 @@ func (c *Case) readTape(stages ...crash.Stage) error {
 // maxText is how much of the end of a log is searched for a traceback.
 const maxText = 32 << 20
 
-func (c *Case) readText(module Module) error {
+func (c *Case) readText(module Module, named bool) error {
 	// A program holds the words of a traceback too, among many zeros.
 	if head := source.Text(c.src.Head()); bytes.Count(head, []byte{0}) > max(len(head)/500, 4) {
 		return fmt.Errorf("%s %w", c.Name, errNoReport)
@@ -122,10 +123,18 @@ func (c *Case) readText(module Module) error {
 	if !errors.Is(err, io.EOF) {
 		return err
 	}
-	if c.Report = crash.FromText(end.String(), func(name string) bool { return module.Read(name) != nil }); c.Report == nil {
+	c.Report = crash.FromText(end.String(), func(name string) bool { return module.Read(name) != nil })
+	if c.Report == nil || !named && onlyMentions(end.String(), c.Report) {
 		return fmt.Errorf("%s %w", c.Name, errNoReport)
 	}
 	return nil
+}
+
+// onlyMentions reports whether a text has no stack, and its reason in mid-line: as a
+// note has, or the script that hunt leaves beside a tape.
+func onlyMentions(text string, r *crash.Report) bool {
+	reason, _, _ := strings.Cut(r.Crash.Message, "\n")
+	return len(r.Goroutines) == 0 && !strings.HasPrefix(text, reason) && !strings.Contains(text, "\n"+reason)
 }
 
 // Complete reads the rest of the report.

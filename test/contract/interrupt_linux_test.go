@@ -1,0 +1,100 @@
+package contract_test
+
+import (
+	"crypto/rand"
+	"flag"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/reprise/reprise/internal/gametest"
+)
+
+var interrupts = flag.Int("interrupts", 2, "at how many moments of its first 6 seconds each command gets Ctrl-C")
+
+// An interruption is a line to be cut short, the line that prepares for it, and one that
+// must then succeed. $FRESH is a new word each time, and $SAID is the stderr of the one that was cut.
+var interruptions = []struct{ name, before, cut, after string }{
+	{
+		"record", "rm -f cut.tape", "reprise record --headless --ticks 2000000 -o cut.tape .",
+		`! test -e cut.tape || reprise replay --no-draw cut.tape 2>&1 | grep "replayed $(grep -oP 'recorded \K\d+' <<<"$SAID") tick"`,
+	},
+	{"frames", "true run.tape", "reprise replay run.tape --frames shots --every 10", `for f in shots/*; do ! test -e $f || tail -c8 $f | grep -qa IEND || exit 1; done`},
+	{"index", "reprise record --headless --ticks 30000 -o long.tape .", "reprise state long.tape Tick", "reprise state long.tape Tick | grep -x 'Tick: 30000'"},
+	{"check", "true", "reprise check . --vary draw-mutation,leftover-state,wall-clock", "reprise replay v1/play.tape"},
+	{"hunt", "true", "reprise hunt . --for 5s -o hunted", "reprise hunt . --max-runs 1 -o hunted; test $? -lt 2"},
+	{"update", "mkdir -p old && for i in 1 2 3 4; do cp v1/windy.tape old/$i.tape; done", "reprise verify --update old", "reprise verify --update old && reprise verify old"},
+	{"link", "true", "reprise replay -ldflags=-X=main.fresh=$FRESH v1/play.tape", "reprise replay -ldflags=-X=main.fresh=$FRESH v1/play.tape"},
+	{"build", "rm -f shipped", "reprise build -o shipped .", "! test -e shipped || reprise replay --game ./shipped v1/play.tape"},
+}
+
+func TestCtrlCLosesNothingAndLeavesNothing(t *testing.T) {
+	for _, c := range interruptions {
+		t.Run(c.name, func(t *testing.T) {
+			d := newDesk(t)
+			for i := range *interrupts {
+				delay := time.Duration(float64(30*time.Millisecond) * math.Pow(200, float64(i+1)/float64(*interrupts+1)))
+				fresh, temp := "FRESH="+rand.Text(), t.TempDir()
+				d.enter(t, c.before)().Want(t, 0)
+				d.provide(t, c.cut)
+				result, wasCut := interrupt(t, d.With(fresh, "TMPDIR="+temp), c.cut, delay, i%2 == 0)
+				t.Logf("after %v: status %d, %q", delay, result.Status, lastLine.FindString(result.Stderr))
+				if result.Status == 2 && !strings.HasPrefix(lastLine.FindString(result.Stderr), "reprise: interrupted") {
+					t.Errorf("it did not say that it was interrupted:\n%s", result.Stderr)
+				}
+				if left := d.Exec(t, "find", temp, ".", "-path", temp+"/*", "-o", "-name", ".reprise-*", "-o", "-name", "partial-*").Stdout; left != "" {
+					t.Errorf("it left\n%s", left)
+				}
+				if (&desk{Shell: d.With(fresh, "SAID="+result.Stderr)}).enter(t, c.after)().Want(t, 0); !wasCut {
+					break
+				}
+			}
+		})
+	}
+}
+
+var lastLine = regexp.MustCompile(`.*\n$`)
+
+// interrupt signals a line's whole group, as a terminal does, or else reprise alone.
+func interrupt(t *testing.T, in gametest.Shell, line string, delay time.Duration, wholeGroup bool) (_ gametest.Result, wasCut bool) {
+	cmd := in.Command(t, "bash", "-c", "exec "+line)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	p := start(t, cmd)
+	target := p.Process.Pid
+	if wholeGroup {
+		target = -target
+	}
+	signal := time.AfterFunc(delay, func() { _ = syscall.Kill(target, syscall.SIGINT) }) // it may have just ended
+	defer awaitEmpty(t, p.Process.Pid)
+	return p.wait(), !signal.Stop()
+}
+
+// awaitEmpty waits until a session has no live process. A compiler whose go command has
+// gone still finishes its package.
+func awaitEmpty(t *testing.T, session int) {
+	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		listed := gametest.Shell{}.Exec(t, "ps", "-o", "stat=,args=", "--sid", strconv.Itoa(session)).Stdout
+		if stray := regexp.MustCompile(`(?m)^[^Z\n].*`).FindString(listed); stray == "" {
+			return
+		} else if time.Since(began) > time.Minute {
+			t.Fatalf("this is still running: %s", stray)
+		}
+	}
+}
+
+func TestCommandsShareTheCacheWhileItIsNew(t *testing.T) {
+	d := newDesk(t)
+	d.enter(t, "reprise record --headless --ticks 3000 -o new.tape .")().Want(t, 0)
+	fresh := "-ldflags=-X=main.fresh=" + rand.Text() // so that there is neither a binary nor an index
+	var all []*process
+	for range 3 {
+		all = append(all, start(t, d.Command(t, gametest.Binary(t), "state", fresh, "new.tape", "Tick")))
+	}
+	for _, p := range all {
+		p.wait().Want(t, 0, "Tick: 3000\n")
+	}
+}
