@@ -19,6 +19,7 @@ import (
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/wire"
@@ -118,6 +119,9 @@ func Check(ctx context.Context, game *instrument.Game, t *tape.Tape, o Options) 
 		if result.Stopped = result.Stopped || o.stopped; o.coverage != nil {
 			result.Coverage = append(result.Coverage, *o.coverage)
 		}
+	}
+	for _, c := range t.Caveats {
+		result.Notes = append(result.Notes, runner.CaveatNote(c))
 	}
 	slices.SortStableFunc(result.Findings, byImportance)
 	result.Ticks, result.Runs = s.Ticks, s.runs.Load()

@@ -124,6 +124,9 @@ func (c *stateChecker) record() {
 		}
 		hashes := c.walker.FieldHashes()
 		emit(wire.KindFieldHashes, hashes)
+		if field := c.walker.Untyped(); field != "" {
+			caveat(field+" holds an unsafe.Pointer, and what only that leads to is neither hashed nor compared", place{})
+		}
 		c.nextFields = loop.tick + max(fieldsGap, 2*wire.Tick(len(hashes)), 20*fullGap)
 	}
 	if config.Window {

@@ -98,7 +98,9 @@ func (c *Checkpoint) scan(p *Plan, at unsafe.Pointer) {
 	case Map:
 		c.reach(object{p, *(*unsafe.Pointer)(at), -1})
 	case Interface:
-		if dynamic, held := p.Dynamic(at); dynamic != nil {
+		if dynamic, held := p.Dynamic(at); dynamic != nil && p.isBuffer() {
+			c.reach(object{dynamic, held, 1})
+		} else if dynamic != nil {
 			c.scan(dynamic, held)
 		}
 	}

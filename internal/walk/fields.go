@@ -48,6 +48,15 @@ func (w *Walker) FieldHashes() []byte {
 	return hashes
 }
 
+// Untyped names a field that FieldHashes has seen hold an unsafe.Pointer, or is "". A
+// state with buffers has such pointers only as short cuts into them.
+func (w *Walker) Untyped() string {
+	if w.sawBuffer {
+		return ""
+	}
+	return w.untyped
+}
+
 // ChangedFields names the fields whose hashes now differ from recorded ones.
 func (w *Walker) ChangedFields(recorded []byte) []string {
 	now := w.FieldHashes()
@@ -113,6 +122,8 @@ func (f *fieldWalk) visit(p *Plan, at unsafe.Pointer, owner fieldID, place uint6
 		if to := *(*unsafe.Pointer)(at); to != nil {
 			if f.add(owner, place, 1); p.Shape == Pointer {
 				f.follow(object{p.Elem(), to, 1}, owner, place)
+			} else if p.Type.Kind() == reflect.UnsafePointer && owner != noField {
+				f.untyped = f.schema.names[owner]
 			}
 		}
 	case Map:
@@ -126,6 +137,7 @@ func (f *fieldWalk) visit(p *Plan, at unsafe.Pointer, owner fieldID, place uint6
 	case Interface:
 		if dynamic, held := p.Dynamic(at); dynamic != nil && !dynamic.IsHandle() {
 			f.add(owner, place, dynamic.nameHash)
+			f.sawBuffer = f.sawBuffer || p.isBuffer()
 			f.visit(dynamic, held, owner, place)
 		}
 	}

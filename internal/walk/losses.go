@@ -222,6 +222,10 @@ func (l *Losses) pairDynamic(x pairing) {
 	b, loaded := x.plan.Dynamic(x.loaded)
 	switch {
 	case a != nil && (a.IsHandle() || a.Shape == Opaque), a == nil && b == nil:
+	case x.plan.isBuffer():
+		if a == b {
+			l.pair(pairing{plan: a, live: live, loaded: loaded, slot: x.slot})
+		}
 	case a != b, a.boxed && l.w.Looks(a, live) != l.w.Looks(a, loaded):
 		l.losses = append(l.losses, x)
 	case !a.boxed:

@@ -24,7 +24,7 @@ const (
 	Array                  //
 	Struct                 //
 	Map                    //
-	Interface              //
+	Interface              // also a reflect.Value, if it is a buffer (see Plan.isBuffer)
 	Time                   // a time.Time, of which only the instant counts
 	SyncMap                // a sync.Map
 	Opaque                 // a function, channel or raw pointer: only whether it is nil counts
@@ -98,6 +98,8 @@ func (w *Walker) shape(t reflect.Type) Shape {
 		return Time
 	case t == reflect.TypeFor[sync.Map]():
 		return SyncMap
+	case t == reflectValue:
+		return Interface
 	case kind == reflect.Struct && isHandle(t):
 		return Skipped
 	}
@@ -158,11 +160,24 @@ func isBoxed(t reflect.Type) bool {
 	return (*iface)(unsafe.Pointer(&zero)).data != nil
 }
 
+var reflectValue = reflect.TypeFor[reflect.Value]()
+
+// isBuffer reports whether an Interface is a reflect.Value, in which entity component
+// systems keep their components. Only one of an array or a slice is looked into. Unlike
+// what a real interface holds, that is changed in place.
+func (p *Plan) isBuffer() bool { return p.Type == reflectValue }
+
 // Dynamic returns the plan and the address of what the Interface at the given
 // address holds, or nil if it is nil.
 func (p *Plan) Dynamic(at unsafe.Pointer) (*Plan, unsafe.Pointer) {
 	word := (*iface)(at)
 	if word.typ == nil {
+		return nil, nil
+	}
+	if p.isBuffer() {
+		if v := (*reflect.Value)(at); v.Kind() == reflect.Slice || v.Kind() == reflect.Array && v.CanAddr() {
+			return p.walker.Plan(v.Type()), word.data // such a Value begins as an interface does
+		}
 		return nil, nil
 	}
 	dynamic, ok := p.walker.dynamic[word.typ]

@@ -30,7 +30,7 @@ func spell(p *Plan, at unsafe.Pointer) string {
 		for i := range uintptr(p.Type.Len()) {
 			parts = append(parts, spell(p.Elem(), unsafe.Add(at, i*p.Elem().size)))
 		}
-	case p.Shape == Interface && !v.IsNil():
+	case p.Shape == Interface && !p.isBuffer() && !v.IsNil():
 		return spell(p.Dynamic(at))
 	case p.Shape != Scalar:
 		return "*"

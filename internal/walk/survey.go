@@ -314,7 +314,7 @@ func (s *Surveyor) visit(p *Plan, at unsafe.Pointer, c cursor) uint64 {
 		return s.visit(s.w.Plan(reflect.TypeOf(entries)), unsafe.Pointer(&entries), c)
 	case Interface:
 		if dynamic, held := p.Dynamic(at); dynamic != nil && !dynamic.IsHandle() && dynamic.Shape != Opaque {
-			c.copied = true
+			c.copied = !p.isBuffer()
 			return Mix(s.mark(dynamic.nameHash, &c, dynamic.Type.String), s.visit(dynamic, held, c))
 		}
 	}

@@ -58,6 +58,9 @@ type Walker struct {
 	localPaths []wire.Path
 	local      localValues
 
+	untyped   string
+	sawBuffer bool
+
 	out, bulk, looks stream
 	skipBulk         bool
 	bulkBytes        int
