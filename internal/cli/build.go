@@ -58,7 +58,7 @@ GOOS=windows gives an .exe, and GOOS=js GOARCH=wasm a folder to upload.`,
 			return err
 		}
 		target := build.target(args[0])
-		target.Symbols, target.NoConsole = true, true
+		target.Symbols, target.ForTesters = true, true
 		game, err := instrument.Build(cmd.Context(), target)
 		if err != nil {
 			return err

@@ -42,21 +42,23 @@ func startClock() {
 	if Replaying() {
 		clock.offset = config.Replay.Started
 	}
-	hook.Clock = func() (instant, bool) {
-		t := enter()
-		defer t.leave()
-		at := t.caller(throughStd)
-		switch {
-		case at == nil:
-			return instant{}, false
-		case Replaying():
-			return variedTime(at, clock.replay(t, at)), true
-		}
-		now, delta := clock.read()
-		var buf [3 * binary.MaxVarintLen64]byte // a wire.ClockRead, without reflection
-		emit(wire.KindClock, binary.AppendVarint(binary.AppendUvarint(binary.AppendUvarint(buf[:0], uint64(at.id)), uint64(t.id)), delta))
-		return now, true
+	hook.Clock = tapClock
+}
+
+func tapClock() (instant, bool) {
+	t := enter()
+	defer t.leave()
+	at := t.caller(throughStd)
+	switch {
+	case at == nil:
+		return instant{}, false
+	case Replaying():
+		return variedTime(at, clock.replay(t, at)), true
 	}
+	now, delta := clock.read()
+	var buf [3 * binary.MaxVarintLen64]byte // a wire.ClockRead, without reflection
+	emit(wire.KindClock, binary.AppendVarint(binary.AppendUvarint(binary.AppendUvarint(buf[:0], uint64(at.id)), uint64(t.id)), delta))
+	return now, true
 }
 
 // now is for deadlines and time slices. It is not recorded, so nothing that the

@@ -7,7 +7,7 @@ import (
 
 // An experiment is a replay in which one thing is varied at chosen spots. Each
 // tap asks varies whether its spot is one; a variation that acts around Update
-// adds itself to aroundUpdate, from a file of its own.
+// calls actAroundUpdate, from a file of its own.
 var experiment struct {
 	*wire.Experiment // nil in any other run
 	listed           map[wire.Spot]bool
@@ -36,9 +36,17 @@ type updateHooks struct {
 
 var aroundUpdate = map[wire.Variation]updateHooks{}
 
+func actAroundUpdate(v wire.Variation, hooks updateHooks) {
+	if !recordOnly {
+		aroundUpdate[v] = hooks
+	}
+}
+
+func inExperiment() bool { return !recordOnly && experiment.Experiment != nil }
+
 func startExperiment() {
 	e := &experiment
-	if e.Experiment = config.Experiment; e.Experiment == nil {
+	if e.Experiment = config.Experiment; !inExperiment() {
 		return
 	}
 	e.listed, e.known, e.atSite = map[wire.Spot]bool{}, map[variedSpot]bool{}, map[variedSite]bool{}
@@ -50,10 +58,10 @@ func startExperiment() {
 
 // observes reports whether this run varies v, or is a control and so reports on all.
 func observes(v wire.Variation) bool {
-	return experiment.Experiment != nil && (experiment.Vary == v || experiment.Vary == "")
+	return inExperiment() && (experiment.Vary == v || experiment.Vary == "")
 }
 
-func varying(v wire.Variation) bool { return experiment.Experiment != nil && experiment.Vary == v }
+func varying(v wire.Variation) bool { return inExperiment() && experiment.Vary == v }
 
 // variesSpot reports a spot as reached, and whether it is to be varied.
 func variesSpot(v wire.Variation, spot wire.Spot) bool {
@@ -87,14 +95,14 @@ func refuse(why string) {
 }
 
 func variedEvents(events []wire.Event) []wire.Event {
-	if experiment.Experiment != nil && aroundUpdate[experiment.Vary].events != nil {
+	if inExperiment() && aroundUpdate[experiment.Vary].events != nil {
 		return aroundUpdate[experiment.Vary].events(events)
 	}
 	return events
 }
 
 func experimentBeforeUpdate(g Game) {
-	if experiment.Experiment == nil {
+	if !inExperiment() {
 		return
 	}
 	if before := aroundUpdate[experiment.Vary].before; before != nil {
@@ -104,7 +112,7 @@ func experimentBeforeUpdate(g Game) {
 }
 
 func experimentAfterUpdate(g Game) {
-	if experiment.Experiment == nil {
+	if !inExperiment() {
 		return
 	}
 	sampler.afterUpdate()

@@ -21,15 +21,17 @@ type inputSource struct {
 }
 
 func startInput() {
-	if r := config.Record; r != nil {
+	if r := config.Record; r != nil && !recordOnly {
 		if input.script = r.Script; r.Monkey != nil {
 			input.monkey = monkey.New(*r.Monkey)
 		}
 	}
 }
 
+func (in *inputSource) hasMonkey() bool { return !recordOnly && in.monkey != nil }
+
 // Unattended reports whether the input comes from something other than a person.
-func Unattended() bool { return Headless() || len(input.script) > 0 || input.monkey != nil }
+func Unattended() bool { return Headless() || len(input.script) > 0 || input.hasMonkey() }
 
 // next returns the events of the tick that is beginning and, in a recording,
 // the payload that holds them.
@@ -47,7 +49,7 @@ func (in *inputSource) next(devices []wire.Event) ([]wire.Event, []byte) {
 		devices = slices.DeleteFunc(devices, func(e wire.Event) bool { return e.Kind != wire.WindowClose })
 	}
 	in.events = append(in.events, devices...)
-	if len(in.script) == 0 && in.monkey != nil {
+	if len(in.script) == 0 && in.hasMonkey() {
 		in.events = in.monkey.Play(in.events, loop.inside)
 	}
 	for ; len(in.script) > 0 && in.script[0].Tick <= loop.tick; in.script = in.script[1:] {
@@ -63,7 +65,7 @@ func KeyAsked(key int) {
 	if exploring() {
 		trial.keyAsked(key)
 	}
-	if input.monkey == nil {
+	if !input.hasMonkey() {
 		return
 	}
 	if t := enter(); t != nil {
@@ -75,7 +77,7 @@ func KeyAsked(key int) {
 }
 
 // MonkeyWatches reports whether Drawn is of use.
-func MonkeyWatches() bool { return input.monkey != nil && InCallback() }
+func MonkeyWatches() bool { return input.hasMonkey() && InCallback() }
 
 // Drawn tells the monkey of something small at a place on an image. The image is
 // taken for the screen if it has the same shape.

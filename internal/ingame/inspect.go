@@ -27,7 +27,7 @@ func (in *stateInspector) start() {
 	} else if inTrial() {
 		in.Inspection = config.Record.Trial.Inspect
 	}
-	if in.Inspection == nil {
+	if recordOnly || in.Inspection == nil {
 		return
 	}
 	in.walker, shadow.Serial = checker.walker.Unrestricted(in.Local), serialOf
@@ -40,7 +40,7 @@ func (in *stateInspector) start() {
 }
 
 func (in *stateInspector) afterUpdate() {
-	if in.Inspection == nil {
+	if recordOnly || in.Inspection == nil {
 		return
 	}
 	if in.walker.Exclusions() != checker.walker.Exclusions() {

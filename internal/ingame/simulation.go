@@ -33,15 +33,17 @@ func startSimulation() {
 	if Replaying() {
 		sim.SimulationConfig = config.Replay.Simulation
 	}
-	if sim.SimulationConfig != nil {
+	if sim.asked() {
 		Counting = sim.Counter != nil && !sim.AtTicks
 		Syncing = sim.Sync
 	}
 }
 
+func (s *simulation) asked() bool { return !recordOnly && s.SimulationConfig != nil }
+
 // ready reports whether the state can be looked at.
 func (s *simulation) ready() bool {
-	if s.SimulationConfig == nil || checker.walker == nil {
+	if !s.asked() || checker.walker == nil {
 		return false
 	}
 	if s.walker == nil || s.walker.Exclusions() != checker.walker.Exclusions() {
@@ -77,7 +79,7 @@ func markedRoots() (paths []wire.Path, lost any) {
 		if !ok {
 			return nil, root
 		}
-		if sim.markedPaths = append(sim.markedPaths, path); sim.SimulationConfig != nil && len(path) > 0 {
+		if sim.markedPaths = append(sim.markedPaths, path); sim.asked() && len(path) > 0 {
 			emit(wire.KindSimRoots, wire.Marshal(sim.markedPaths))
 		}
 	}
@@ -105,14 +107,14 @@ func BeginMatch(id uint64, roots []any) {
 			_, _ = markedRoots() // before the game replaces one; another try comes with each tick
 		}
 	}
-	if sim.SimulationConfig != nil {
+	if sim.asked() {
 		emit(wire.KindMatchBegan, wire.Marshal(id))
 	}
 }
 
 // FrameIsFinal says that a frame will not be rolled back.
 func FrameIsFinal(frame int64) {
-	if sim.SimulationConfig == nil {
+	if !sim.asked() {
 		return
 	}
 	if t := enter(); t != nil {
@@ -123,10 +125,10 @@ func FrameIsFinal(frame int64) {
 
 // Step is mark.Step: run simulates a frame from what commands points to.
 func Step(frame int64, commands any, run func()) {
-	if experiment.Experiment != nil {
+	if inExperiment() {
 		own.lastStep = run
 	}
-	if sim.SimulationConfig == nil {
+	if !sim.asked() {
 		run()
 		return
 	}
@@ -142,7 +144,7 @@ func Step(frame int64, commands any, run func()) {
 // TakeCommands begins the function that reprise.toml names as the step, and is
 // given a pointer to its last parameter.
 func TakeCommands(commands any) {
-	if sim.SimulationConfig != nil && !sim.stepped {
+	if sim.asked() && !sim.stepped {
 		takeCommands(commands)
 	}
 }
@@ -267,7 +269,7 @@ func (s *simulation) sendState() {
 
 // afterUpdate is also called at tick 0.
 func (s *simulation) afterUpdate() {
-	if !s.ready() {
+	if !s.asked() || !s.ready() {
 		return
 	}
 	if _, _ = markedRoots(); !s.AtTicks {

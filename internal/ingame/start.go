@@ -26,10 +26,10 @@ var (
 func On() bool { return link != nil }
 
 // Replaying reports whether the game is being replayed.
-func Replaying() bool { return config.Replay != nil }
+func Replaying() bool { return !recordOnly && config.Replay != nil }
 
 // Headless reports whether the game runs with no window and no devices.
-func Headless() bool { return On() && !config.Window }
+func Headless() bool { return !recordOnly && On() && !config.Window }
 
 func init() { runtime.RepriseHooks.Start = start }
 
@@ -56,6 +56,9 @@ func start() {
 	}
 	if err != nil || config.Protocol != wire.Protocol {
 		GiveUp("this game was built by another version of reprise; build it again")
+	}
+	if recordOnly && (config.Replay != nil || !config.Window) {
+		GiveUp("this game was built for a page, and can only record there; name the game's package instead")
 	}
 	os.Args, hook.Sealed, hook.Parallel = config.Args, config.Sealed || Replaying(), config.Parallel
 	link.Progress.Callbacks.Add(1)

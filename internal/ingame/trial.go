@@ -42,7 +42,7 @@ func Cover(file string, hits []byte) {
 	trial.files = append(trial.files, coveredFile{wire.Topic(walk.HashString(0, file)), hits, make([]byte, len(hits))})
 }
 
-func inTrial() bool   { return config.Record != nil && config.Record.Trial != nil }
+func inTrial() bool   { return !recordOnly && config.Record != nil && config.Record.Trial != nil }
 func exploring() bool { return inTrial() && config.Record.Trial.Explore }
 
 func trialSkipsDraw() bool { return inTrial() && config.Record.Trial.NoDraw }

@@ -14,7 +14,7 @@ import (
 
 // varyAnswer changes the results of a question that a replay has answered.
 func varyAnswer(t *task, q hook.Question, within reach, results []any) {
-	if experiment.Experiment == nil || q.Of != nil || len(results) == 0 {
+	if !inExperiment() || q.Of != nil || len(results) == 0 {
 		return
 	}
 	at := t.caller(within)

@@ -36,7 +36,9 @@ type watchedTimer struct {
 	since      wire.Tick
 }
 
-func init() { aroundUpdate[wire.VaryClock] = updateHooks{before: func(Game) { fireVariedTimers() }} }
+func init() {
+	actAroundUpdate(wire.VaryClock, updateHooks{before: func(Game) { fireVariedTimers() }})
+}
 
 func addedPerTick() time.Duration {
 	switch experiment.Way {
@@ -50,7 +52,7 @@ func addedPerTick() time.Duration {
 
 // variedTime returns what a site reads instead of now.
 func variedTime(at *site, now instant) instant {
-	if experiment.Experiment == nil {
+	if !inExperiment() {
 		return now
 	}
 	hurryIfAwaited()

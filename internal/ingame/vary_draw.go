@@ -47,7 +47,7 @@ func windowScale() float64 {
 // so the slots that are undone keep what the recorded size gave them.
 func variedLayout(g Game, outside wire.Size) wire.Size {
 	inside := g.Layout(outside)
-	if scale := windowScale(); scale != 0 {
+	if scale := windowScale(); inExperiment() && scale != 0 {
 		undone.around(experiment.Undo, func() {
 			inside = g.Layout(wire.Size{Width: math.Ceil(outside.Width * scale), Height: math.Ceil(outside.Height * math.Sqrt(scale))})
 		})
@@ -57,7 +57,7 @@ func variedLayout(g Game, outside wire.Size) wire.Size {
 
 // variedDraws calls Draw as often as an experiment says.
 func variedDraws(g Game) (err error) {
-	if experiment.Experiment == nil {
+	if !inExperiment() {
 		return g.Draw()
 	}
 	draw := func() { frozen.around(experiment.Scope.Frozen, func() { err = g.Draw() }) }

@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	aroundUpdate[wire.VaryLeftovers] = updateHooks{before: func(g Game) {
+	actAroundUpdate(wire.VaryLeftovers, updateHooks{before: func(g Game) {
 		switch {
 		case !standsStill():
 		case experiment.Way == wire.SecondMatch && loop.tick == 1:
@@ -18,7 +18,7 @@ func init() {
 		case experiment.Way == wire.RolledBack && loop.tick%experiment.Period == 0:
 			rehearse(g, 1)
 		}
-	}}
+	}})
 }
 
 // rehearse plays some Updates with this tick's input, and then rolls back the game

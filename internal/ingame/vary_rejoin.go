@@ -34,7 +34,7 @@ func RegisterSaver(name string, save, load any) {
 }
 
 func init() {
-	aroundUpdate[wire.VaryRejoin] = updateHooks{before: func(Game) {
+	actAroundUpdate(wire.VaryRejoin, updateHooks{before: func(Game) {
 		e := &experiment
 		due := loop.tick == e.At || e.At == 0 && loop.tick%e.Period == 0
 		if pair, isOwn := own.pairs[e.Way]; isOwn || e.Way == wire.OwnRollback || e.Way == wire.OwnSaves {
@@ -53,7 +53,7 @@ func init() {
 				}
 			}
 		}
-	}}
+	}})
 }
 
 type stateValue struct {

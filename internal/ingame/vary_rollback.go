@@ -26,7 +26,7 @@ type restorer struct {
 
 // NoteRollback is mark.Rollback.
 func NoteRollback(snapshot func() any, restore func(any)) {
-	if experiment.Experiment == nil {
+	if !inExperiment() {
 		return
 	}
 	own.pairs[wire.OwnRollback] = restorer{"mark.Rollback", func() (func() error, error) {
@@ -37,7 +37,7 @@ func NoteRollback(snapshot func() any, restore func(any)) {
 
 // NoteSaves is mark.Saves.
 func NoteSaves(save func() ([]byte, error), load func([]byte) error) {
-	if experiment.Experiment == nil {
+	if !inExperiment() {
 		return
 	}
 	own.pairs[wire.OwnSaves] = restorer{"mark.Saves", func() (func() error, error) {

@@ -28,7 +28,7 @@ type variedTask struct {
 }
 
 func init() {
-	aroundUpdate[wire.VarySchedule] = updateHooks{before: func(Game) {
+	actAroundUpdate(wire.VarySchedule, updateHooks{before: func(Game) {
 		sched.Lock()
 		defer sched.Unlock()
 		for t := range variedSchedule.tasks {
@@ -36,7 +36,7 @@ func init() {
 				delete(variedSchedule.tasks, t)
 			}
 		}
-	}}
+	}})
 }
 
 func varyNewTask(t *task) {
@@ -52,7 +52,7 @@ func varyNewTask(t *task) {
 // goes to an end of the list, so that it also changes places with those of other
 // go statements.
 func varyWakeOrder(woken []*task) {
-	if len(woken) < 2 || len(variedSchedule.tasks) == 0 {
+	if !inExperiment() || len(woken) < 2 || len(variedSchedule.tasks) == 0 {
 		return
 	}
 	rank := func(t *task) int64 {
@@ -73,7 +73,7 @@ func varyWakeOrder(woken []*task) {
 
 // variedYield reports whether t gives way at a poll at which the tape does not.
 func (s *scheduler) variedYield(t *task) bool {
-	if len(variedSchedule.tasks) == 0 || gameCalledEngine() {
+	if !inExperiment() || len(variedSchedule.tasks) == 0 || gameCalledEngine() {
 		return false
 	}
 	s.settle()

@@ -121,7 +121,7 @@ func (v *watchedValue) look() (plan *walk.Plan, at unsafe.Pointer, sum uint64) {
 }
 
 func (w *valueWatcher) check(t *task, line int) {
-	if !Watching || sched.letLoose && !standsStill() {
+	if recordOnly || !Watching || sched.letLoose && !standsStill() {
 		return
 	}
 	for i := range w.values {

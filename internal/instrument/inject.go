@@ -115,6 +115,9 @@ func (b *build) fileSelector() *gobuild.Context {
 		BuildTags: []string{fmt.Sprintf("ebiten2%d", b.engineMinor())},
 		OpenFile:  func(name string) (io.ReadCloser, error) { return internal.Injected.Open(name) },
 	}
+	if b.ForTesters && b.tool.env.GOOS == "js" {
+		selector.BuildTags = append(selector.BuildTags, "recordonly")
+	}
 	minor, _ := strconv.Atoi(strings.TrimPrefix(b.tool.release(), "go1."))
 	for i := 1; i <= minor; i++ {
 		selector.ReleaseTags = append(selector.ReleaseTags, "go1."+strconv.Itoa(i))

@@ -39,10 +39,11 @@ type Target struct {
 	Rewrite Rewrite
 	// Symbols keeps what a debugger needs, which takes longer to link.
 	Symbols bool
-	// NoConsole has Windows open no console for the game.
-	NoConsole bool
-	Flags     []string // more flags for go build
-	Env       []string // added to the environment of the go command
+	// ForTesters has Windows open no console for the game, and leaves all but
+	// recording out of a game for the browser.
+	ForTesters bool
+	Flags      []string // more flags for go build
+	Env        []string // added to the environment of the go command
 	// Slow, if not nil, is called when the build will take long, being the first.
 	Slow func()
 }
@@ -131,7 +132,7 @@ func (b *build) describe() (err error) {
 
 func (b *build) compile(ctx context.Context) error {
 	env := b.tool.env
-	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Unoptimised, b.Rewrite.Name, b.Symbols, b.NoConsole, b.Flags, b.Env, env}))
+	key := cache.Key(fmt.Appendf(nil, "%q", []any{b.packages.main.Dir, b.Tags, b.LDFlags, b.Race, b.Cover, b.Probes, b.Unoptimised, b.Rewrite.Name, b.Symbols, b.ForTesters, b.Flags, b.Env, env}))
 	dir, err := cache.Entry(ctx, cache.Builds, key)
 	if err != nil {
 		return err
@@ -156,7 +157,7 @@ func (b *build) compile(ctx context.Context) error {
 	if !b.Symbols {
 		ldflags = "-s -w " + ldflags
 	}
-	if b.NoConsole && env.GOOS == "windows" {
+	if b.ForTesters && env.GOOS == "windows" {
 		ldflags = "-H windowsgui " + ldflags
 	}
 	args := append([]string{"build", "-overlay", b.overlayFile, "-o", out, "-trimpath=false", "-buildvcs=false", "-ldflags", ldflags}, b.selection()...)

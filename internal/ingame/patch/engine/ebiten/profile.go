@@ -1,3 +1,5 @@
+//go:build !recordonly
+
 package ebiten
 
 import (

@@ -1,0 +1,5 @@
+//go:build recordonly
+
+package ingame
+
+const recordOnly = true
