@@ -56,11 +56,7 @@ func supervise(binary string) (status int, err error) {
 	if err := json.Unmarshal(game.Packed.Settings, &settings); err != nil {
 		return 0, err
 	}
-	folder, err := openFolder(game.Package, settings.Keep)
-	if err != nil {
-		return 0, err
-	}
-	run, err := folder.begin()
+	run, err := beginRun(game.Package, settings.Keep)
 	if err != nil {
 		return 0, err
 	}
@@ -90,7 +86,7 @@ func supervise(binary string) (status int, err error) {
 	if recording.Report != nil {
 		screen.Announce(os.Stderr, screen.FactsOf(recording.Report, game.Package, game.ID, run.path))
 	}
-	folder.prune(run.path)
+	run.prune(run.path)
 	cacheSupervisor(binary)
 	return exitStatus(recording.End), nil
 }

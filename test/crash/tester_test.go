@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"debug/elf"
+	"errors"
 	"image"
 	"image/png"
 	"io"
@@ -183,10 +184,35 @@ func TestASecondRunStartsFromTheCachedSupervisor(t *testing.T) {
 
 func TestTheGameRunsWhereRecordingCannot(t *testing.T) {
 	t.Parallel()
-	cmd, _ := atTesters(t, "slow-start", "REPRISE_DIR="+filepath.Join(deaths(t).binary, "under-a-file"))
+	cmd, _ := atTesters(t, "slow-start", "XDG_DATA_HOME="+filepath.Join(deaths(t).binary, "under-a-file"))
 	said, err := cmd.CombinedOutput()
 	if err != nil || !bytes.Contains(said, []byte("not recorded")) || !bytes.Contains(said, []byte("loaded")) {
 		t.Errorf("the game ended with %v, and said\n%s", err, said)
+	}
+}
+
+func TestAReadOnlyInstallFolderFallsBackOnTheDataFolder(t *testing.T) {
+	t.Parallel()
+	const nobody = 65534
+	top, err := os.MkdirTemp("", "reprise-test-") // another user cannot reach a t.TempDir
+	gametest.Must(t, err)
+	install, home := filepath.Join(top, "Prögram Files 旅"), filepath.Join(top, "Zoë 旅")
+	t.Cleanup(func() { gametest.Must(t, errors.Join(os.Chmod(install, 0o755), os.RemoveAll(top))) })
+	gametest.Must(t, errors.Join(os.Mkdir(install, 0o755), os.Mkdir(home, 0o755)))
+	gametest.Tool(t, install, "cp", deaths(t).binary, "deaths")
+	gametest.Must(t, errors.Join(os.Chmod(top, 0o755), os.Chmod(install, 0o555), os.Chmod(home, 0o777)))
+
+	for i, named := range []string{"", "tapes"} {
+		cmd := exec.CommandContext(t.Context(), "./deaths", "slow-start")
+		cmd.Dir, cmd.Env = install, []string{"HOME=" + home, "REPRISE_DIR=" + named}
+		if os.Geteuid() == 0 { // to whom nothing is read-only
+			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		}
+		said, err := cmd.CombinedOutput()
+		tapes, _ := filepath.Glob(filepath.Join(home, ".local/share/reprise/tapes/game/run-*.tape"))
+		if err != nil || len(tapes) != i+1 || bytes.Contains(said, []byte("so tapes go to "+home)) != (named != "") {
+			t.Fatalf("with REPRISE_DIR=%s the game ended with %v, left %q, and said\n%s", named, err, tapes, said)
+		}
 	}
 }
 
