@@ -1,5 +1,3 @@
-//go:build ports
-
 package ports_test
 
 import (
@@ -34,7 +32,7 @@ type visit struct {
 }
 
 func chromium(t *testing.T) context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.WindowSize(1000, 700),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(1000, 700),
 		chromedp.Flag("enable-unsafe-swiftshader", true), chromedp.WSURLReadTimeout(5*time.Minute))
 	ctx, cancel := chromedp.NewExecAllocator(t.Context(), options...)
 	t.Cleanup(cancel)
@@ -190,6 +188,6 @@ func TestBrowser(t *testing.T) {
 }
 
 func TestTapeTravelsToNode(t *testing.T) {
-	travels(t, system.Browser.Env()...)
+	travels(t, system.Browser)
 	traveller(t).With(system.Browser.Env()...).With("DISPLAY=:unused").Run(t, "record", ".").Want(t, 2, "no window and no pictures outside a browser")
 }

@@ -1,11 +1,8 @@
-//go:build ports
-
 package ports_test
 
 import (
 	"bufio"
 	"debug/pe"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,17 +16,6 @@ import (
 
 var windows = system.System{OS: "windows", Arch: "amd64"}
 
-// underWine returns what runs a program as a tester would, with no reprise around it.
-func underWine(t testing.TB, program string, env ...string) *exec.Cmd {
-	t.Helper()
-	wine, err := windows.Emulator()
-	gametest.Must(t, err)
-	cmd, err := wine.Command(t.Context(), system.Program{System: windows, Binary: program})
-	gametest.Must(t, err)
-	cmd.Env = append(cmd.Env, env...)
-	return cmd
-}
-
 // sitting is one run of a tester's binary.
 type sitting struct {
 	*testing.T
@@ -41,7 +27,8 @@ type sitting struct {
 
 func sit(t *testing.T, desktop gametest.Shell, program string) *sitting {
 	s := &sitting{T: t, desktop: desktop, tapes: filepath.Join(t.TempDir(), "my täpes")}
-	s.cmd = underWine(t, program, append(desktop.Env, "REPRISE_DIR=Z:"+s.tapes)...)
+	s.cmd = emulated(t, windows, program)
+	s.cmd.Env = append(append(s.cmd.Env, desktop.Env...), "REPRISE_DIR=Z:"+s.tapes)
 	r, w, err := os.Pipe()
 	gametest.Must(t, err)
 	defer w.Close()
@@ -92,26 +79,6 @@ func (s *sitting) tape(status int, prefix string) string {
 	return onlyTape(s, s.tapes, prefix)
 }
 
-func onlyTape(t testing.TB, dir, prefix string) string {
-	t.Helper()
-	tapes, _ := filepath.Glob(filepath.Join(dir, "*.tape"))
-	if len(tapes) != 1 || !strings.HasPrefix(filepath.Base(tapes[0]), prefix) {
-		t.Fatalf("the tapes are %q, want one whose name begins with %q", tapes, prefix)
-	}
-	return tapes[0]
-}
-
-// wantDeath holds both the report on a tape and its replay on this system to a line of the game.
-func wantDeath(t testing.TB, sh gametest.Shell, tape string, cause finding.Cause, mark string) {
-	t.Helper()
-	place := fmt.Sprintf("main.go:%d", sh.Line(t, "main.go", mark))
-	sh.Run(t, "crash", tape).Want(t, 0, string(cause), place)
-	replay := gametest.JSON[gametest.Report](t, sh.Run(t, "replay", "--json", tape).Want(t, 1, "the same crash as recorded"))
-	if f := replay.Findings[0]; f.Cause != cause || fmt.Sprintf("%s:%d", f.File, f.Line) != place || replay.Checked == 0 || len(replay.Notes) > 0 {
-		t.Errorf("the replay gives %+v, want a %s at %s, after some hashes and with no note", replay, cause, place)
-	}
-}
-
 func TestWindowsBinaryForTesters(t *testing.T) {
 	sh := traveller(t)
 	sh.With(windows.Env()...).Run(t, "build", "--hang-after", "3s", "--strip", "--symbols", "symbols", ".").Want(t, 0, "built game.exe")
@@ -139,7 +106,7 @@ func TestWindowsBinaryForTesters(t *testing.T) {
 		s := sit(t, desktop, program)
 		s.press("h")
 		s.await("process ")
-		endTask := underWine(t, "taskkill")
+		endTask := emulated(t, windows, "taskkill")
 		endTask.Args = append(endTask.Args, "/F", "/PID", strings.TrimPrefix(s.said.Text(), "process "))
 		s.await("not responding")
 		gametest.Must(t, endTask.Run())
@@ -148,7 +115,13 @@ func TestWindowsBinaryForTesters(t *testing.T) {
 	})
 }
 
-func TestTapeTravelsToWindows(t *testing.T) { travels(t, windows.Env()...) }
+func TestTapeTravelsToWindows(t *testing.T) { travels(t, windows) }
+
+func TestSocketsOfWindowsReplay(t *testing.T) { replaysWorld(t, windows, "socket", "heard 127.0.0.1:") }
+
+func TestChildrenOfWindowsReplay(t *testing.T) {
+	replaysWorld(t, windows, "parent", "<nil> ended true")
+}
 
 func TestReplayGoesToWineWhenTheSystemMatters(t *testing.T) {
 	sh := traveller(t)

@@ -1,6 +1,7 @@
 // Traveller uses all that differs between systems, and says what it hears.
 // P panics, H hangs and Q quits. Its arguments add to its state what no other
-// system can repeat: "fused" arithmetic, or the "system" itself.
+// system can repeat: "fused" arithmetic, or the "system" itself. With "socket" or
+// "parent" it uses a socket or a child process.
 package main
 
 import (
@@ -40,6 +41,12 @@ func (g *game) Update() error {
 	if g.Tick == readyTick {
 		g.Orders = printOrders()
 		g.Saved = useFiles() + useStorage()
+		if slices.Contains(os.Args, "socket") {
+			g.Saved += " " + useSocket()
+		}
+		if slices.Contains(os.Args, "parent") {
+			g.Saved += " " + useChild()
+		}
 		fmt.Printf("saved %s\nready\n", g.Saved)
 	}
 	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
@@ -72,6 +79,9 @@ func (g *game) Draw(screen *ebiten.Image) {
 func (g *game) Layout(_, _ int) (int, int) { return 160, 120 }
 
 func main() {
+	if slices.Contains(os.Args, "child") {
+		beChild()
+	}
 	g := &game{work: make(chan uint64)}
 	if slices.Contains(os.Args, "system") {
 		g.System = runtime.GOOS

@@ -1,0 +1,69 @@
+package ports_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/reprise/reprise/internal/gametest"
+	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/system"
+)
+
+var mac = system.System{OS: "darwin", Arch: "arm64"}
+
+// unoptimised compiles sooner. It is for a system on which no other test shares the result.
+const unoptimised = "-gcflags=all=-N -l -dwarf=false"
+
+func buildTool(t *testing.T, s system.System, path string, flags ...string) {
+	args := append(append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}, flags...), "./cmd/reprise")
+	gametest.Shell{Dir: gametest.Root()}.With(s.Env()...).With(lazyGC).Exec(t, "go", args...).Want(t, 0)
+}
+
+// toolOn builds reprise for another system, and returns what runs it there, in a Shell's folder.
+func toolOn(t *testing.T, s system.System, sh gametest.Shell, flags ...string) func(args ...string) gametest.Result {
+	tool := filepath.Join(t.TempDir(), "reprise.exe") // only Windows cares for the ending
+	buildTool(t, s, tool, flags...)
+	return func(args ...string) gametest.Result {
+		cmd := emulated(t, s, tool)
+		return sh.With(cmd.Env...).With("DISPLAY=").Exec(t, cmd.Path, append(cmd.Args[1:], args...)...)
+	}
+}
+
+// readsAlike holds another system's reprise to what this one says of the same files.
+func readsAlike(t *testing.T, sh gametest.Shell, there func(...string) gametest.Result) {
+	sh.Run(t, "record", "--headless", "--ticks", "20", "--monkey", "1", "-o", "my tàpe.tape", ".").Want(t, 0)
+	for _, args := range [][]string{{"info", "--json", "my tàpe.tape"}, {"dump", "my tàpe.tape"}} {
+		if want, got := sh.Run(t, args...).Want(t, 0), there(args...).Want(t, 0); got.Stdout != want.Stdout {
+			t.Errorf("%v says\n%s\nwant\n%s", args, got.Stdout, want.Stdout)
+		}
+	}
+}
+
+func TestToolRunsOnArm(t *testing.T) {
+	sh := traveller(t)
+	readsAlike(t, sh, toolOn(t, arm, sh, unoptimised))
+}
+
+func TestToolRunsOnWindows(t *testing.T) {
+	sh := traveller(t)
+	there := toolOn(t, windows, sh)
+	readsAlike(t, sh, there)
+
+	// There is no Go in this Wine, so the game is one that is built already.
+	sh.With(windows.Env()...).Run(t, "build", ".").Want(t, 0)
+	there("record", "--headless", "--ticks", "20", "game.exe").Want(t, 0, savedLine)
+	there("replay", "--game", "game.exe", "run.tape").Want(t, 0, savedLine, "replayed 20 ticks", "all equal")
+	there("state", "--game", "game.exe", "--at", "15", "run.tape", "Tick").Want(t, 0, "15")
+	sh.Run(t, "replay", "run.tape").Want(t, 0, savedLine, "replayed 20 ticks", "all equal")
+}
+
+func TestToolLinksForMacOS(t *testing.T) { buildTool(t, mac, os.DevNull, unoptimised) }
+
+func TestGameLinksForMacOS(t *testing.T) {
+	game, err := instrument.Build(t.Context(), instrument.Target{Game: traveller(t).Dir, Flags: []string{unoptimised}, Env: []string{lazyGC}}.For(mac))
+	gametest.Must(t, err)
+	if game.System() != mac {
+		t.Errorf("it is built for %s", game.System())
+	}
+}
