@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -84,18 +85,10 @@ func Write(ctx context.Context, game *instrument.Game, o Options) error {
 	return os.Chmod(o.Output, 0o755)
 }
 
-// checkOutput refuses, as go build does, to replace what is not a program.
-func checkOutput(game *instrument.Game, path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil //nolint:nilerr // writing says what is wrong, if anything is
-	case game.System() == system.Browser:
-		if !info.IsDir() {
-			return fmt.Errorf("%s is a file, and a game for the browser is a folder; name another with -o", path)
-		}
-	case !info.Mode().IsRegular(), info.Size() > 0 && info.Mode()&0o111 == 0 && filepath.Ext(path) != ".exe":
-		return fmt.Errorf("%s exists and is not a program; name another file with -o", path)
+// CheckSystem refuses a system for which there is no binary for testers.
+func CheckSystem(goos string) error {
+	if goos == "darwin" {
+		return errors.New("there is no binary for testers on macOS, where what is added to a program breaks its signature; use reprise record there, or set GOOS to linux, windows or js")
 	}
 	return nil
 }

@@ -5,7 +5,23 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"errors"
+	"os"
+
+	"github.com/reprise/reprise/internal/instrument"
 )
+
+// strip returns the program without its symbols. Only an ELF file can be cut down as it
+// is; any other is linked again, which moves no function.
+func strip(game *instrument.Game, program []byte, relink func() (*instrument.Game, error)) ([]byte, error) {
+	if game.GOOS == "linux" {
+		return stripELF(program)
+	}
+	bare, err := relink()
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(bare.Binary)
+}
 
 // stripELF drops the sections that are not loaded: the symbol table and DWARF.
 // It does what strip(1) does, for any architecture and with no binutils.

@@ -1,7 +1,7 @@
 package ship
 
 import (
-	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,14 +10,6 @@ import (
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/system"
 )
-
-// CheckSystem refuses a system for which there is no binary for testers.
-func CheckSystem(goos string) error {
-	if goos == "darwin" {
-		return errors.New("there is no binary for testers on macOS, where what is added to a program breaks its signature; use reprise record there, or set GOOS to linux, windows or js")
-	}
-	return nil
-}
 
 // OutputFor returns where a game goes, given the value of -o.
 func OutputFor(game *instrument.Game, given string) string {
@@ -47,15 +39,18 @@ func SizeOf(output string) (size int64, err error) {
 	return size, err
 }
 
-// strip returns the program without its symbols. Only an ELF file can be cut down as it
-// is; any other is linked again, which moves no function.
-func strip(game *instrument.Game, program []byte, relink func() (*instrument.Game, error)) ([]byte, error) {
-	if game.GOOS == "linux" {
-		return stripELF(program)
+// checkOutput refuses, as go build does, to replace what is not a program.
+func checkOutput(game *instrument.Game, path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil //nolint:nilerr // writing says what is wrong, if anything is
+	case game.System() == system.Browser:
+		if !info.IsDir() {
+			return fmt.Errorf("%s is a file, and a game for the browser is a folder; name another with -o", path)
+		}
+	case !info.Mode().IsRegular(), info.Size() > 0 && info.Mode()&0o111 == 0 && filepath.Ext(path) != ".exe":
+		return fmt.Errorf("%s exists and is not a program; name another file with -o", path)
 	}
-	bare, err := relink()
-	if err != nil {
-		return nil, err
-	}
-	return os.ReadFile(bare.Binary)
+	return nil
 }
