@@ -17,3 +17,13 @@ func wantArgs(least, most int) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+// beforeDash checks only the arguments that are not the game's own.
+func beforeDash(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+			args = args[:dash]
+		}
+		return check(cmd, args)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/ship"
+	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/tester"
 )
 
@@ -76,7 +77,7 @@ GOOS=windows gives an .exe, and GOOS=js GOARCH=wasm a folder to upload.`,
 		}
 		result := &buildResult{Binary: options.Output, Bytes: size, BuildID: game.ID, Symbols: options.Symbols}
 		return out.answer(out.stderr, result, func(io.Writer) {
-			out.sayf("built %s (%s), build id %s", result.Binary, byteSize(result.Bytes), game.ID)
+			out.sayf("built %s (%s), build id %s", result.Binary, term.Size(result.Bytes), game.ID)
 			if result.Symbols != "" {
 				out.sayf("its symbols and source are kept in %s", result.Symbols)
 			}

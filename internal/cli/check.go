@@ -30,12 +30,7 @@ least set of places that brings it. With no input given, a monkey plays 1000 tic
 Given a 0 A.D. commands.txt, it has the installed game run its hash, serialization
 and rejoin tests, and diagnoses what they write.`,
 		Example: "  reprise check .\n  reprise check run.tape --vary map-order,float-arch\n  reprise check . --script level1.txt --require unsaved-state",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-				args = args[:dash]
-			}
-			return wantArgs(1, 1)(cmd, args)
-		},
+		Args:    beforeDash(wantArgs(1, 1)),
 	}
 	in := newInputs(out, cmd)
 	opts := checkOptions{play: addPlayFlags(cmd)}

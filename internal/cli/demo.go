@@ -97,7 +97,7 @@ func (d *demoRun) recordAndReplay(ctx context.Context) error {
 		return err
 	}
 	fmt.Fprintf(d.story, "   the game says:  %s\n   the tape:       %s, %s, %s\n",
-		d.Recorded, term.Count(t.Ticks, "tick"), term.Count(t.InputEvents, "input event"), byteSize(t.Size))
+		d.Recorded, term.Count(t.Ticks, "tick"), term.Count(t.InputEvents, "input event"), term.Size(t.Size))
 
 	d.step("2. The same monkey plays again. The game uses rand and ranges over a map, so the run differs.")
 	if _, d.Another, err = d.record(ctx, game); err != nil {

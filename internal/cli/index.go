@@ -8,7 +8,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
@@ -49,7 +48,7 @@ together; those that were used longest ago make way.`,
 			return err
 		}
 		return out.answer(out.stdout, &result, func(w io.Writer) {
-			fmt.Fprintf(w, "%s of at most %s, for %s, in %s\n", humanize.Bytes(uint64(result.Bytes)), humanize.Bytes(uint64(result.Cap)),
+			fmt.Fprintf(w, "%s of at most %s, for %s, in %s\n", term.Size(result.Bytes), term.Size(result.Cap),
 				term.Count(result.Indexes, "tape"), term.Safe(result.Dir))
 		})
 	}
@@ -83,7 +82,7 @@ func (x indexedTape) Close() error {
 }
 
 func (f *tapes) timeline(ctx context.Context, src *source.Source) (timeline.Timeline, error) {
-	t, err := openTape(src)
+	t, err := tape.FromSource(src)
 	if err != nil {
 		return nil, err
 	}

@@ -74,12 +74,7 @@ func newRecord(out *output) *cobra.Command {
 stays as it is, or a binary from reprise build.
 The tape is run.tape, or run-2.tape and so on if that exists.`,
 		Example: "  reprise record .\n  reprise record --headless --monkey 1 --ticks 3000 -o monkey.tape ./cmd/game -- -level 3",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-				args = args[:dash]
-			}
-			return wantArgs(1, 1)(cmd, args)
-		},
+		Args:    beforeDash(wantArgs(1, 1)),
 	}
 	build, play := &gameFlags{out: out}, addPlayFlags(cmd)
 	build.addForGame(cmd.Flags())
@@ -106,7 +101,7 @@ The tape is run.tape, or run-2.tape and so on if that exists.`,
 			return err
 		}
 		return out.verdict(out.stderr, result, func(io.Writer) {
-			out.sayf("recorded %s to %s (%s)", term.Count(result.Ticks, "tick"), result.Tape, byteSize(result.Bytes))
+			out.sayf("recorded %s to %s (%s)", term.Count(result.Ticks, "tick"), result.Tape, term.Size(result.Bytes))
 		})
 	}
 	return cmd
@@ -119,6 +114,9 @@ func record(ctx context.Context, out *output, game *instrument.Game, path string
 	}
 	defer file.Close()
 	options.Stopped = func(err error) { out.sayf("recording has stopped, and the game plays on: %v", err) }
+	options.Hung = func(r *crash.Report) {
+		out.sayf("%s; it may yet go on, and Ctrl-C ends it with that report", r.Crash.Message)
+	}
 	recording, err := runner.Record(ctx, game, file, options)
 	if err != nil {
 		return nil, err
@@ -159,14 +157,4 @@ func createTape(path string) (*os.File, error) {
 		}
 		name = fmt.Sprintf("run-%d.tape", n)
 	}
-}
-
-func byteSize(n int64) string {
-	switch {
-	case n < 1000:
-		return term.Count(n, "byte")
-	case n < 1000*1000:
-		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
-	}
-	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 }

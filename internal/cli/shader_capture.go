@@ -10,7 +10,7 @@ import (
 
 	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/capture"
-	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -40,30 +40,22 @@ The engine draws in an Xvfb of its own or, if that is not installed, on the disp
 		if o.Tick, o.Launch = wire.Tick(*at), out.launch(); pixel.given {
 			o.Pixel = &pixel.Point
 		}
-		src, err := source.Open(args[0])
-		if err != nil {
-			return err
-		}
-		defer src.Close()
-		t, err := openTape(src)
-		if err != nil {
-			return err
-		}
-		defer t.Close()
-		if _, err := shader.Renderer(cmd.Context()); err != nil {
-			return err
-		}
-		built, err := game.buildFor(cmd.Context(), t)
-		if err != nil {
-			return err
-		}
-		var d shader.Debugger
-		defer d.Close()
-		result, err := capture.Run(cmd.Context(), &d, built, t, o)
-		if err != nil {
-			return err
-		}
-		return out.answer(out.stdout, result, func(w io.Writer) { printCapture(w, result, pixel) })
+		return withTape(args[0], func(t *tape.Tape) error {
+			if _, err := shader.Renderer(cmd.Context()); err != nil {
+				return err
+			}
+			built, err := game.buildFor(cmd.Context(), t)
+			if err != nil {
+				return err
+			}
+			var d shader.Debugger
+			defer d.Close()
+			result, err := capture.Run(cmd.Context(), &d, built, t, o)
+			if err != nil {
+				return err
+			}
+			return out.answer(out.stdout, result, func(w io.Writer) { printCapture(w, result, pixel) })
+		})
 	}
 	return cmd
 }

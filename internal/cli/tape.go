@@ -61,12 +61,27 @@ func (f *tapes) addFlags(command string, flags *pflag.FlagSet) {
 	}
 }
 
-// openTape opens a tape that may have come packed. The caller closes it.
-var openTape = tape.FromSource
+// withTape opens the named tape, for the duration of use.
+func withTape(name string, use func(*tape.Tape) error) error {
+	src, err := source.Open(name)
+	if err != nil {
+		return err
+	}
+	defer src.Close()
+	if src.IsDir() {
+		return fmt.Errorf("%s is a folder; name a tape", name)
+	}
+	t, err := tape.FromSource(src)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	return use(t)
+}
 
 // dump prints the input as a script, and then the sync stream as its comments.
 func (f *tapes) dump(ctx context.Context, src *source.Source, span timeline.Span) error {
-	t, err := openTape(src)
+	t, err := tape.FromSource(src)
 	if err != nil {
 		return err
 	}

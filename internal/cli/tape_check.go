@@ -64,7 +64,7 @@ func (c *tapeCheckFlags) options() (o desync.Options, required []finding.Kind, e
 }
 
 func (f *tapes) check(ctx context.Context, src *source.Source, opts checkOptions) error {
-	t, err := openTape(src)
+	t, err := tape.FromSource(src)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func (d *tapeDiffFlags) add(flags *pflag.FlagSet) {
 func (f *tapes) diff(ctx context.Context, srcs []*source.Source) error {
 	var opened []*tape.Tape
 	for _, src := range srcs {
-		t, err := openTape(src)
+		t, err := tape.FromSource(src)
 		if err != nil {
 			return err
 		}

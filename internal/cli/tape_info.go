@@ -40,7 +40,7 @@ type tapeInfo struct {
 }
 
 func (f *tapes) info(_ context.Context, src *source.Source) error {
-	t, err := openTape(src)
+	t, err := tape.FromSource(src)
 	if err != nil {
 		return err
 	}
@@ -103,11 +103,11 @@ func (i *tapeInfo) writeText(w io.Writer) {
 	}
 	row("built with", "%s, Ebitengine %s, for %s/%s", h.Go, h.Engine, h.OS, h.Arch)
 	row("recorded", "%s%s", h.Started.Format(time.DateTime+" MST"), map[bool]string{true: ", headless"}[h.Headless])
-	row("length", "%s (%s at 60 a second), %s", term.Count(i.Ticks, "tick"), (time.Duration(i.Ticks) * time.Second / 60).Round(time.Second), byteSize(i.Bytes))
+	row("length", "%s (%s at 60 a second), %s", term.Count(i.Ticks, "tick"), (time.Duration(i.Ticks) * time.Second / 60).Round(time.Second), term.Size(i.Bytes))
 	row("holds", "%s, %s", term.Count(i.InputEvents, "input event"), term.Count(i.Hashes, "hash"))
 	row("ended", "%s", describeEnd(i.End))
 	if i.StoredFiles > 0 {
-		row("stored whole", "%s, %s", term.Count(i.StoredFiles, "file"), byteSize(i.StoredBytes))
+		row("stored whole", "%s, %s", term.Count(i.StoredFiles, "file"), term.Size(i.StoredBytes))
 	}
 	if len(i.Assets) > 0 {
 		row("assets by hash", "%s", some(i.Assets))

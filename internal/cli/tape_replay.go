@@ -12,6 +12,7 @@ import (
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/source"
+	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -65,7 +66,7 @@ func (f *tapes) replay(ctx context.Context, src *source.Source, shared replayOpt
 	if err != nil {
 		return err
 	}
-	t, err := openTape(src)
+	t, err := tape.FromSource(src)
 	if err != nil {
 		return err
 	}

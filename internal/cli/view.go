@@ -138,7 +138,7 @@ func addToSubject(s *viewer.Subject, src *source.Source) (hasCrashed bool, err e
 	head := bytes.TrimSpace(source.Text(src.Head()))
 	switch {
 	case tape.Is(src.Head()):
-		t, err := openTape(src)
+		t, err := tape.FromSource(src)
 		if err != nil {
 			return false, err
 		}

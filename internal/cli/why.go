@@ -10,7 +10,6 @@ import (
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
-	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/state"
 	"github.com/reprise/reprise/internal/statepath"
 	"github.com/reprise/reprise/internal/tape"
@@ -57,24 +56,6 @@ shell off it.`,
 		})
 	}
 	return cmd
-}
-
-// withTape opens the named tape, for the duration of use.
-func withTape(name string, use func(*tape.Tape) error) error {
-	src, err := source.Open(name)
-	if err != nil {
-		return err
-	}
-	defer src.Close()
-	if src.IsDir() {
-		return fmt.Errorf("%s is a folder; name a tape", name)
-	}
-	t, err := openTape(src)
-	if err != nil {
-		return err
-	}
-	defer t.Close()
-	return use(t)
 }
 
 func checkTick(t *tape.Tape, at timeline.Tick) error {

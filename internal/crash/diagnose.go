@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/wire"
 )
@@ -24,6 +25,8 @@ type Evidence struct {
 	Stderr    string // its end
 	// Stalled, if not 0, is the limit that the game has been without progress for.
 	Stalled time.Duration
+	// InDriver says that it stalled between callbacks, in the graphics driver.
+	InDriver bool
 	// OverMemory says that the watchdog found it over Memory.Limit.
 	OverMemory bool
 	Memory     Memory
@@ -32,6 +35,9 @@ type Evidence struct {
 
 // requests are the signals by which a person asks a game to stop.
 var requests = []string{"SIGINT", "SIGTERM", "SIGHUP", "SIGPIPE"}
+
+// requestStatuses are how a game that handles SIGHUP, SIGINT or SIGTERM says that it obeyed.
+var requestStatuses = []int{128 + 1, 128 + 2, 128 + 15}
 
 // maxMessage is the length at which a message is cut.
 const maxMessage = 4 << 10
@@ -64,6 +70,8 @@ type diagnosis struct {
 
 func (d *diagnosis) run() *Report {
 	switch occasion := d.words.Occasion; {
+	case d.InDriver:
+		d.driverHang()
 	case d.Stalled > 0:
 		d.hang()
 	case occasion == wire.OnMemory, d.OverMemory:
@@ -79,6 +87,8 @@ func (d *diagnosis) run() *Report {
 		return nil
 	case d.Signal != "":
 		d.killed()
+	case slices.Contains(requestStatuses, d.Status) && d.Failure == nil:
+		return nil
 	case d.Status != 0, d.Failure != nil && !d.Failure.Sentinel && occasion != wire.OnTapeEnd:
 		d.exit()
 	default:
@@ -160,7 +170,7 @@ func (d *diagnosis) recursion() {
 func (d *diagnosis) killed() {
 	d.conclude(finding.Signal, "killed by "+d.Signal)
 	if d.Signal == "SIGKILL" {
-		d.detail("it was ended by a person, a program or the kernel's out-of-memory killer; its memory had peaked at %s", Size(d.Memory.PeakResident))
+		d.detail("it was ended by a person, a program or the kernel's out-of-memory killer; its memory had peaked at %s", term.Size(d.Memory.PeakResident))
 	}
 }
 

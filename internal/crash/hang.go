@@ -25,6 +25,7 @@ func (d *diagnosis) hang() {
 	what := "no progress"
 	switch own := slices.IndexFunc(d.blamed, isOwn); {
 	case own < 0:
+		d.whoWaits()
 	case slices.ContainsFunc(d.looksAt(d.culprit), func(g Goroutine) bool { return g.State == running }):
 		what = "spinning in " + d.findLoop()
 	default:
@@ -36,6 +37,19 @@ func (d *diagnosis) hang() {
 		}
 	}
 	d.conclude(finding.Hang, fmt.Sprintf("hang: %s for %s", what, d.Stalled))
+}
+
+// IsInDriver reports whether the words of a stalled game show the engine in a call to its graphics driver.
+func IsInDriver(words *wire.LastWords) bool {
+	return words != nil && strings.Contains(words.Stacks, "/ebiten/v2/internal/graphicsdriver/")
+}
+
+// driverHang blames no line: the driver works through a frame's draws after they have all been made.
+func (d *diagnosis) driverHang() {
+	d.all = d.Code.goroutines(parseTraceback(d.words.Stacks).goroutines)
+	d.conclude(finding.Hang, fmt.Sprintf("hang: in the graphics driver for %s", d.Stalled))
+	d.detail("the game's own code had returned; the driver was busy with the last frames' draws, or waited for the screen")
+	d.report.Crash.Remedy = "look for a shader with long loops, or a flood of draws; reprise shader capture lists those of a frame"
 }
 
 // looksAt returns g as each sample found it in the game's own code.
@@ -133,12 +147,10 @@ func (d *diagnosis) whoWaits() {
 	shown := 0
 	for _, g := range group(d.all, d.culprit) {
 		f, own := g.Own()
-		if own && f.Function == "main.main" && strings.Contains(waitsFor(&g.Goroutine), ".RunGame") {
-			continue // as in any game
+		if !own || f.Function == "main.main" && strings.Contains(waitsFor(&g.Goroutine), ".RunGame") { // as in any game
+			continue
 		}
 		switch shown++; {
-		case !own:
-			return
 		case shown > shownWaiters:
 			d.detail("and more, which reprise crash lists")
 			return

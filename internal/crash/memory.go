@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reprise/reprise/internal/finding"
+	"github.com/reprise/reprise/internal/term"
 )
 
 // How many allocation sites a report keeps, and its finding names.
@@ -15,7 +16,7 @@ const (
 
 func (d *diagnosis) outOfMemory() {
 	d.fromWords()
-	d.conclude(finding.OOM, "out of memory: over the limit of "+Size(d.Memory.Limit))
+	d.conclude(finding.OOM, "out of memory: over the limit of "+term.Size(d.Memory.Limit))
 	memory := &d.Memory
 	for _, a := range d.words.Allocations {
 		stack := withoutPlumbing(d.Code.stack(a.Stack))
@@ -38,11 +39,11 @@ func (d *diagnosis) outOfMemory() {
 		d.blamed = memory.Sites[0].Stack
 	} else {
 		d.detail("no line holds much of it: the Go heap is %s of the %s in use, and the rest is garbage, stacks, C code or the graphics driver",
-			Size(memory.Heap), Size(memory.PeakResident))
+			term.Size(memory.Heap), term.Size(memory.PeakResident))
 	}
 	for _, site := range memory.Sites[:min(len(memory.Sites), shownSites)] {
 		if site.Bytes >= memory.Limit/100 {
-			d.detail("%s allocated at %s, in %s", Size(site.Bytes), site.At.Place(), site.At.Function)
+			d.detail("%s allocated at %s, in %s", term.Size(site.Bytes), site.At.Place(), site.At.Function)
 		}
 	}
 }

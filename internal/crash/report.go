@@ -146,15 +146,3 @@ type Picture struct {
 	Tick wire.Tick `json:"tick"`
 	PNG  []byte    `json:"png"`
 }
-
-// Size writes a number of bytes for people.
-func Size(bytes int64) string {
-	switch n := float64(bytes); {
-	case n < 1e6:
-		return fmt.Sprintf("%.0f kB", n/1e3)
-	case n < 1e9:
-		return fmt.Sprintf("%.0f MB", n/1e6)
-	default:
-		return fmt.Sprintf("%.1f GB", n/1e9)
-	}
-}

@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/plot"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/wire"
@@ -26,8 +26,9 @@ const (
 	// Each range costs a collection and a pause of the profiler, so they are few.
 	mostRanges = 20
 	// leastRange ticks of a fast game still give the CPU profiler a few samples.
-	leastRange = 200
-	savedFile  = "profile.json"
+	leastRange   = 200
+	savedFile    = "profile.json"
+	savedVersion = 1
 )
 
 // saved is what a later profile needs of this one, to compare itself with it.
@@ -73,13 +74,9 @@ func Write(ctx context.Context, game *instrument.Game, t *tape.Tape, o runner.Re
 		"ticks.svg":  func(w io.Writer) error { _, err := chart.WriteSVG(w); return err },
 		"cpu.pprof":  merged(sampled.cpu),
 		"heap.pprof": merged(sampled.heap),
-		savedFile:    func(w io.Writer) error { return json.NewEncoder(w).Encode(saved{1, t.Sum, times}) },
+		savedFile:    func(w io.Writer) error { return json.NewEncoder(w).Encode(saved{savedVersion, t.Sum, times}) },
 	} {
-		f, err := os.Create(filepath.Join(dir, name))
-		if err == nil {
-			err = cmp.Or(write(f), f.Close())
-		}
-		if err != nil {
+		if err := replace.File(filepath.Join(dir, name), write, nil); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -141,6 +138,8 @@ func readBaseline(dir string, t *tape.Tape) (Times, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s is not a folder that replay --profile wrote: %w", dir, err)
+	case before.Version > savedVersion:
+		return nil, fmt.Errorf("%s is of format %d, but this build reads up to %d; update reprise", dir, before.Version, savedVersion)
 	case before.Tape != t.Sum:
 		return nil, fmt.Errorf("%s is a profile of another tape than %s, so their ticks cannot be compared", dir, t.Name)
 	}

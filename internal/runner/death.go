@@ -23,8 +23,8 @@ func (p *Process) evidence(end tape.End) crash.Evidence {
 	}
 	// A game that was left to hang may have gone on since, and ended in its own way.
 	wentOn := p.Link.Progress.Callbacks.Load() != w.callbacks || e.Traceback != "" || e.Words != nil && e.Words.Occasion != wire.OnStall
-	if w.hung && (!w.Patient || !wentOn) {
-		e.Stalled = w.HangAfter
+	if w.hung && (!w.spares() || !wentOn) {
+		e.Stalled, e.InDriver = w.HangAfter, w.isBetweenCallbacks()
 	}
 	return e
 }

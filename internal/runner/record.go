@@ -35,7 +35,7 @@ type RecordOptions struct {
 	MaxBytes int64
 	// Stopped, if not nil, is told at once when the tape cannot be written.
 	Stopped func(error)
-	// Hung, if not nil, is told when a Patient recording has written the report of a hang.
+	// Hung, if not nil, is told when the report of a hang has been written, and the game left running.
 	Hung func(*crash.Report)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/reprise/reprise/internal/crash"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -49,13 +50,14 @@ type watchdog struct {
 	Limits
 	p      *Process
 	reaped <-chan struct{}
-	// onHang, if not nil, is called when a Patient watchdog finds a hang.
+	// onHang, if not nil, is called for a hang that is spared.
 	onHang func(*Process)
 
 	callbacks int64
 	stalled   time.Duration
 	unlooked  time.Duration // without progress, since the last look at its threads
 	before    *activity     // as of the last round, if that found no progress
+	resting   bool          // the engine has chosen to make no callbacks, as for a minimised window
 	drawing   bool          // the driver has been loaded, if there is to be one
 
 	hung, overMemory bool
@@ -94,14 +96,15 @@ func (w *watchdog) run() {
 func (w *watchdog) watchProgress(elapsed time.Duration) {
 	link := w.p.Link
 	callbacks := link.Progress.Callbacks.Load()
-	// Between callbacks it is the engine that takes its time, as it does for a
-	// minimised window. A game that waits for us is not stuck either.
-	if callbacks != w.callbacks || callbacks%2 == 0 || link.ToGame.Starved() || link.FromGame.Full() {
-		w.longestStall = max(w.longestStall, w.stalled)
-		w.callbacks, w.stalled, w.unlooked, w.before, w.hung = callbacks, 0, 0, nil, false
+	// A game that waits for us is not stuck.
+	if callbacks != w.callbacks || link.ToGame.Starved() || link.FromGame.Full() {
+		if !w.isBetweenCallbacks() {
+			w.longestStall = max(w.longestStall, w.stalled)
+		}
+		w.callbacks, w.stalled, w.unlooked, w.before, w.hung, w.resting = callbacks, 0, 0, nil, false, false
 		return
 	}
-	if w.unlooked += elapsed; w.unlooked < lookEvery {
+	if w.unlooked += elapsed; w.unlooked < lookEvery || w.resting || callbacks == 0 {
 		return
 	}
 	elapsed, w.unlooked = w.unlooked, 0
@@ -120,6 +123,12 @@ func (w *watchdog) watchProgress(elapsed time.Duration) {
 	}
 }
 
+func (w *watchdog) isBetweenCallbacks() bool { return w.callbacks%2 == 0 }
+
+// spares reports whether a game that hangs is left running. A driver may only be
+// waiting for a screen that is locked.
+func (w *watchdog) spares() bool { return w.Patient || w.isBetweenCallbacks() }
+
 func (w *watchdog) hang() {
 	box := &w.p.Link.Box
 	box.Request.Store(wire.RequestStall)
@@ -127,7 +136,10 @@ func (w *watchdog) hang() {
 	if w.hasEnded() || w.p.Link.Progress.Callbacks.Load() != w.callbacks {
 		return
 	}
-	if w.hung = true; w.Patient {
+	if w.resting = w.isBetweenCallbacks() && !(answered && crash.IsInDriver(box.Words.Load())); w.resting {
+		return
+	}
+	if w.hung = true; w.spares() {
 		if w.onHang != nil {
 			w.onHang(w.p)
 		}

@@ -3,6 +3,8 @@ package term
 import (
 	"fmt"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Count puts a number before a noun, in the plural unless the number is 1:
@@ -19,3 +21,6 @@ func Count[N ~int | ~int64](n N, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
+
+// Size writes a number of bytes for people: "16 kB".
+func Size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }

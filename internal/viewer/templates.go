@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reprise/reprise/internal/crash"
+	"github.com/reprise/reprise/internal/term"
 )
 
 //go:embed assets templates
@@ -23,7 +23,7 @@ var (
 
 func parseTemplates(live bool) *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"live": func() bool { return live }, "compact": compact, "size": crash.Size, "base": path.Base,
+		"live": func() bool { return live }, "compact": compact, "size": term.Size, "base": path.Base,
 		"steps": func(path string) []string { return strings.SplitAfter(path, ".") }, "isName": token.IsIdentifier, "hasPrefix": strings.HasPrefix,
 		"isTrue": func(b *bool) bool { return b != nil && *b },
 		"pngURL": func(data []byte) template.URL {

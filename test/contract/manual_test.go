@@ -19,7 +19,7 @@ var (
 	// findsAFault are those that exit 1. The others exit 0, but a monkey may crash any game.
 	findsAFault = regexp.MustCompile(`^reprise (check|vet|hunt|diff|shader bisect|verify|replay crash.tape|record .*/cellar)\b`)
 	// measured is what differs from run to run in a command's output.
-	measured = regexp.MustCompile(`\d+ runs?, \d+ ticks|[\d.]+ ?(ms|s|bytes|kB|MB|runs?|trials?|states?|%)(\W|$)`)
+	measured = regexp.MustCompile(`\d+ runs?, \d+ ticks|[\d.]+ ?(ms|s|B|kB|MB|runs?|trials?|states?|%)(\W|$)`)
 )
 
 // example is a command in a block of code. If it follows a prompt, it has the output below it.

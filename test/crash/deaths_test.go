@@ -98,7 +98,7 @@ func TestEachDeathHasItsCauseTickAndLineAndComesAgain(t *testing.T) {
 func TestEndingOnPurposeIsNoCrash(t *testing.T) {
 	t.Parallel()
 	s := deaths(t)
-	for _, ending := range []string{"quit", "terminate", "exit-0", "none"} {
+	for _, ending := range []string{"quit", "terminate", "exit-0", "exit-130", "none"} {
 		file, recorded := s.record(t, ending)
 		recorded.Want(t, 0)
 		s.Run(t, "crash", file).Want(t, 0, "holds no crash")
@@ -208,6 +208,24 @@ func TestAWindowThatTheEngineLeavesAloneDoesNotHang(t *testing.T) {
 	gametest.Must(t, err)
 	if recording.End.Crash != nil || recording.Ticks > fatalTick+6 { // up to five ticks share a frame
 		t.Errorf("got %d ticks and the crash %+v", recording.Ticks, recording.End.Crash)
+	}
+}
+
+func TestAHangInTheDriverIsReportedAndNotEnded(t *testing.T) {
+	t.Parallel()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	options := runner.RecordOptions{Args: []string{"driver"}, Limits: runner.Limits{HangAfter: time.Second}}
+	options.Env = []string{gametest.Display(t), "LIBGL_ALWAYS_SOFTWARE=1", "LP_NUM_THREADS=1"}
+	options.Hung = func(r *crash.Report) {
+		if *r.Crash.Tick >= fatalTick { // and not a slow start, which is taken back
+			stop()
+		}
+	}
+	recording, err := runner.Record(ctx, deaths(t).game, io.Discard, options)
+	gametest.Must(t, err)
+	if f := recording.End.Crash; f == nil || f.Message != "hang: in the graphics driver for 1s" || f.File != "" || recording.End.Signal != "SIGINT" {
+		t.Errorf("it ended by %q, with %+v", recording.End.Signal, f)
 	}
 }
 

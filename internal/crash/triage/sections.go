@@ -142,15 +142,15 @@ func memoryLines(m *crash.Memory) []string {
 	if m == nil {
 		return nil
 	}
-	lines := []string{"Go heap " + crash.Size(m.Heap)}
+	lines := []string{"Go heap " + term.Size(m.Heap)}
 	if m.PeakResident > 0 {
-		lines[0] += ", resident at its peak " + crash.Size(m.PeakResident)
+		lines[0] += ", resident at its peak " + term.Size(m.PeakResident)
 	}
 	if m.Limit > 0 {
-		lines[0] += ", limit " + crash.Size(m.Limit)
+		lines[0] += ", limit " + term.Size(m.Limit)
 	}
 	for _, site := range m.Sites {
-		lines = append(lines, fmt.Sprintf("%8s at %s %s", crash.Size(site.Bytes), site.At.Place(), site.At.Function))
+		lines = append(lines, fmt.Sprintf("%8s at %s %s", term.Size(site.Bytes), site.At.Place(), site.At.Function))
 	}
 	return lines
 }
@@ -177,7 +177,7 @@ func (c *Case) buildLines() (lines []string) {
 	row("ended", "%s", c.Ended.Format(time.DateTime+" MST"))
 	if m := r.Machine; m != nil {
 		row("system", "%s", m.OS)
-		row("CPU", "%s, %s, %s of memory", m.CPU, term.Count(m.Cores, "core"), crash.Size(m.Memory))
+		row("CPU", "%s, %s, %s of memory", m.CPU, term.Count(m.Cores, "core"), term.Size(m.Memory))
 		row("GPU", "%s; driver: %s", m.GPU, m.Driver)
 	}
 	if r.Picture != nil {

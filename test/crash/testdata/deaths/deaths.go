@@ -85,7 +85,8 @@ var deaths = map[string]func(*game){
 		fmt.Fprintln(os.Stderr, "panic: only words\n\ngoroutine 1 [running]:")
 		os.Exit(2) // dies: exit-2
 	},
-	"exit-0": func(*game) { os.Exit(0) },
+	"exit-130": func(*game) { os.Exit(130) },
+	"exit-0":   func(*game) { os.Exit(0) },
 	"fatal": func(*game) {
 		log.Fatalf("no such level: %d", 9) // dies: fatal
 	},
@@ -224,5 +225,23 @@ func descend(depth int) int {
 func (g *game) search() {
 	for i := range 100000 {
 		g.sum += i
+	}
+}
+
+// drawForAges gives the driver days of work.
+func drawForAges(screen *ebiten.Image) {
+	shader, err := ebiten.NewShader([]byte(`//kage:unit pixels
+package main
+func Fragment(at vec4) vec4 {
+	for i := 0; i < 60000; i++ {
+		at += sin(at)
+	}
+	return at
+}`))
+	if err != nil {
+		panic(err)
+	}
+	for range 5000 {
+		screen.DrawRectShader(160, 120, shader, nil)
 	}
 }

@@ -63,6 +63,9 @@ func (g *game) Draw(screen *ebiten.Image) {
 	if death == "draw" && g.tick >= fatalTick {
 		screen.WritePixels(make([]byte, 3)) // dies: draw
 	}
+	if death == "driver" && g.tick >= fatalTick {
+		drawForAges(screen)
+	}
 }
 
 func (g *game) Layout(_, _ int) (int, int) { return 160, 120 }
