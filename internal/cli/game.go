@@ -110,6 +110,9 @@ func (o *output) launch() runner.Launch {
 	if o.json {
 		return runner.Launch{Stdout: o.stderr, Stderr: o.stderr}
 	}
+	if checked, ok := o.stdout.(*checkedWriter); ok { // what becomes of the game's output is no failure of ours
+		return runner.Launch{Stdout: checked.to, Stderr: o.stderr}
+	}
 	return runner.Launch{Stdout: o.stdout, Stderr: o.stderr}
 }
 

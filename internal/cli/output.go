@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -17,6 +18,20 @@ type output struct {
 	status         Status
 	printed        bool
 }
+
+// checkedWriter keeps the first error, for text that is printed with no look at it.
+type checkedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (c *checkedWriter) Write(b []byte) (int, error) {
+	n, err := c.to.Write(b)
+	c.err = cmp.Or(c.err, err)
+	return n, err
+}
+
+func (c *checkedWriter) failure() error { return c.err }
 
 // answer prints the result of a question, which exits 0 whatever it holds.
 // Unless JSON was asked for, text (which may be nil) writes the command's own

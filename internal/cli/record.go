@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,6 +65,7 @@ type recordResult struct {
 	Tape  string    `json:"tape"`
 	Ticks wire.Tick `json:"ticks"`
 	Bytes int64     `json:"bytes"`
+	Error string    `json:"error,omitempty"`
 }
 
 func newRecord(out *output) *cobra.Command {
@@ -97,8 +99,11 @@ The tape is run.tape, or run-2.tape and so on if that exists.`,
 		options.Args, options.Launch = args[1:], out.launch()
 		options.Stdin = cmd.InOrStdin()
 		result, err := record(cmd.Context(), out, game, *path, options)
-		if err != nil {
+		if result == nil {
 			return err
+		} else if err != nil { // how the game died is then known only here
+			result.Error = err.Error()
+			return cmp.Or(out.answer(out.stderr, result, nil), err)
 		}
 		return out.verdict(out.stderr, result, func(io.Writer) {
 			out.sayf("recorded %s to %s (%s)", term.Count(result.Ticks, "tick"), result.Tape, term.Size(result.Bytes))
@@ -107,6 +112,7 @@ The tape is run.tape, or run-2.tape and so on if that exists.`,
 	return cmd
 }
 
+// record returns a result with its error if the game ran, and the tape is not whole.
 func record(ctx context.Context, out *output, game *instrument.Game, path string, options runner.RecordOptions) (*recordResult, error) {
 	file, err := createTape(path)
 	if err != nil {
@@ -118,21 +124,24 @@ func record(ctx context.Context, out *output, game *instrument.Game, path string
 		out.sayf("%s; it may yet go on, and Ctrl-C ends it with that report", r.Crash.Message)
 	}
 	recording, err := runner.Record(ctx, game, file, options)
-	if err != nil {
+	if recording == nil {
+		if info, _ := os.Lstat(file.Name()); info != nil && info.Mode().IsRegular() {
+			_ = os.Remove(file.Name()) // the game never ran
+		}
 		return nil, err
 	}
 	result := &recordResult{Tape: file.Name(), Ticks: recording.Ticks}
 	result.Bytes, _ = file.Seek(0, io.SeekCurrent) // a pipe has no size
 	if crash := recording.End.Crash; crash != nil {
 		result.Add(*crash)
-		if !options.Headless && !out.json {
+		if err == nil && !options.Headless && !out.json {
 			showCrashScreen(recording.Report, game, file)
 		}
 	}
 	for _, c := range recording.Caveats {
 		result.Notes = append(result.Notes, runner.CaveatNote(c))
 	}
-	return result, file.Close()
+	return result, cmp.Or(err, file.Close())
 }
 
 // showCrashScreen is for whoever was looking at the game's window, not the terminal.
@@ -148,7 +157,7 @@ func showCrashScreen(report *crash.Report, game *instrument.Game, file *os.File)
 // createTape overwrites only a file that has been named.
 func createTape(path string) (*os.File, error) {
 	if path != "" {
-		return os.Create(path)
+		return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	}
 	for n, name := 2, "run.tape"; ; n++ {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprise/reprise/internal/runner"
+	"github.com/reprise/reprise/internal/term"
 )
 
 // Status is an exit status.
@@ -41,12 +43,15 @@ func run(newRoot func(*output) *cobra.Command, args []string, stdout, stderr io.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(windDown, stop) })()
-	out := &output{stdout: stdout, stderr: stderr}
+	out, checked := &output{stdout: stdout, stderr: stderr}, &checkedWriter{to: stdout}
+	if !term.IsTerminal(stdout) { // a file's disk may fill
+		out.stdout = checked
+	}
 	root := newRoot(out)
 	root.SetArgs(withGoFlagsDoubled(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
+	if err := cmp.Or(root.ExecuteContext(ctx), checked.failure()); err != nil {
 		switch {
 		case ctx.Err() == nil, errors.Is(err, errInterrupted):
 		case errors.Is(err, context.Canceled):

@@ -15,5 +15,8 @@ func SavePNG(dir string, frame Frame) error {
 		return err
 	}
 	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	return cmp.Or(encoder.Encode(f, frame.Image), f.Close())
+	if err = cmp.Or(encoder.Encode(f, frame.Image), f.Close()); err != nil {
+		_ = os.Remove(f.Name()) // half a picture would pass for one
+	}
+	return err
 }

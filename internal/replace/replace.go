@@ -32,10 +32,19 @@ func File(path string, write func(io.Writer) error, check func(draft string) err
 
 // Bytes is File for content that is at hand.
 func Bytes(path string, data []byte) error {
-	return File(path, func(w io.Writer) error {
+	return File(path, writing(data), nil)
+}
+
+// Program is Bytes for a file that can be run from the moment it is there.
+func Program(path string, data []byte) error {
+	return File(path, writing(data), func(draft string) error { return os.Chmod(draft, 0o755) })
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	}, nil)
+	}
 }
 
 // viaDraft is given a nil old if there is no file yet.

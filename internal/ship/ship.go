@@ -13,9 +13,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/crash/symbols"
 	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/runner"
 	"github.com/reprise/reprise/internal/system"
 	"github.com/reprise/reprise/internal/tester"
@@ -79,10 +79,7 @@ func Write(ctx context.Context, game *instrument.Game, o Options) error {
 	if err := os.MkdirAll(filepath.Dir(o.Output), 0o755); err != nil {
 		return err
 	}
-	if err := cache.WriteFile(o.Output, pack(program)); err != nil {
-		return err
-	}
-	return os.Chmod(o.Output, 0o755)
+	return replace.Program(o.Output, pack(program))
 }
 
 // CheckSystem refuses a system for which there is no binary for testers.

@@ -98,3 +98,22 @@ func TestCommandsShareTheCacheWhileItIsNew(t *testing.T) {
 		p.wait().Want(t, 0, "Tick: 3000\n")
 	}
 }
+
+func TestAFullDiskIsNeverTakenForSuccess(t *testing.T) {
+	d := newDesk(t)
+	for _, line := range []string{
+		"reprise info v1/play.tape >/dev/full", "reprise history v1/play.tape Tick >/dev/full", "reprise crash --json v1/crash.tape >/dev/full",
+		"reprise record --headless --ticks 5 -o /dev/full .", "reprise replay v1/play.tape --gif /dev/full", "reprise shrink v1/crash.tape -o /dev/full",
+	} {
+		d.enter(t, line)().Want(t, 2, "no space left")
+	}
+}
+
+func TestATapeThatCannotBeWrittenHidesNoCrash(t *testing.T) {
+	d := newDesk(t)
+	d.Write(t, "long.txt", "90000 tap I\n90002 tap Enter\n") // whose tape is more than a pipe holds
+	r := d.enter(t, "reprise record --json --headless --script long.txt -o >(head -c 1000 >cut.tape) .")()
+	if found := gametest.JSON[gametest.Report](t, r.Want(t, 2, "stops short")).Findings; len(found) != 1 || found[0].Line != d.Line(t, "main.go", "g.Bag[0]") {
+		t.Errorf("got %+v", found)
+	}
+}

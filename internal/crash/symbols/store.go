@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/reprise/reprise/internal/cache"
+	"github.com/reprise/reprise/internal/replace"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -30,22 +31,19 @@ var validID = regexp.MustCompile(`^[0-9a-f]{32}$`)
 // Keep puts a build in a store.
 func Keep(store, id string, binary []byte, sources map[string][]byte) error {
 	dir := filepath.Join(store, id)
-	write := func(name string, data []byte) error {
-		path := filepath.Join(dir, filepath.FromSlash(name))
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	for name, text := range sources {
+		path := filepath.Join(dir, sourceDir, filepath.FromSlash(name)+sourceEnding)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		return cache.WriteFile(path, data)
-	}
-	for name, text := range sources {
-		if err := write(sourceDir+"/"+name+sourceEnding, text); err != nil {
+		if err := replace.Bytes(path, text); err != nil {
 			return err
 		}
 	}
-	if err := write(binaryName, binary); err != nil { // last, since it says that the rest is there
-		return err
-	}
-	return os.Chmod(filepath.Join(dir, binaryName), 0o755)
+	return replace.Program(filepath.Join(dir, binaryName), binary) // last, since it says that the rest is there
 }
 
 // Build is one build in a store.
