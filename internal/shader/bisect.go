@@ -214,7 +214,7 @@ func (b *Bisection) blameCode(ctx context.Context, s *substitution) error {
 	for _, p := range firsts {
 		c := p.cure()
 		f := finding.Finding{
-			Kind: finding.Divergence, File: c.File, Line: c.Line, Name: c.Name, Pixel: b.Pixel, Confirmed: finding.Ptr(p.swappable()),
+			Kind: finding.Divergence, File: c.File, Line: c.Line, Name: c.Name, Pixel: b.Pixel, Confirmed: new(p.swappable()),
 			Message: fmt.Sprintf("%s is the first value that differs and matters, at pixel %d,%d (good, then bad)", c.Name, b.Pixel[0], b.Pixel[1]),
 			Path:    c.Name, A: asJSON(c.Good), B: asJSON(c.Bad),
 		}

@@ -166,7 +166,7 @@ func (in input) describe(bad, good *Draw) (finding.Finding, Cure) {
 	pos := cmp.Or(bad.firstUse(in), good.firstUse(in), glsl.Pos{File: filepath.Base(bad.Scene.Path)})
 	c := Cure{Name: in.name, Role: in.role, File: pos.File, Line: pos.Line}
 	f := finding.Finding{
-		Kind: finding.Divergence, File: pos.File, Line: pos.Line, Name: in.name, Confirmed: finding.Ptr(true),
+		Kind: finding.Divergence, File: pos.File, Line: pos.Line, Name: in.name, Confirmed: new(true),
 		Message: fmt.Sprintf("the scenes differ in %s %s, and the good scene's cures the picture", in.role, in.name),
 	}
 	switch in.role {

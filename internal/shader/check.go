@@ -66,13 +66,16 @@ func (d *Debugger) CheckScene(ctx context.Context, s *scene.Scene, o CheckOption
 	if err != nil {
 		return nil, err
 	}
-	sweep := newSweep(f)
+	sweep, err := newSweep(f, s.Path)
+	if err != nil {
+		return nil, err
+	}
 	sweep.visit(ctx, own, true)
 	sweep.report.Add(inputs...)
 	for _, f := range drawn.Findings {
 		sweep.addDrawn(ctx, s, own, f)
 	}
-	coverage, err := sweep.run(ctx, s.Path, o.Permutations)
+	coverage, err := sweep.run(ctx, o.Permutations)
 	c.Findings, c.Notes, c.Coverage = sweep.report.Findings, append(drawn.Notes, sweep.report.Notes...), []Coverage{coverage}
 	return c, err
 }

@@ -135,8 +135,11 @@ func (d *Debugger) checkProgram(ctx context.Context, tree *mod.Tree, p mod.Progr
 			f.fixed[name] = known[0]
 		}
 	}
-	s := newSweep(f)
-	coverage, err := s.run(ctx, p.File, o.Permutations)
+	s, err := newSweep(f, p.File)
+	if err != nil {
+		return nil, err
+	}
+	coverage, err := s.run(ctx, o.Permutations)
 	c := &Checked{Report: s.report, Coverage: []Coverage{coverage}, Shaders: 1}
 	for i := range c.Findings {
 		f := &c.Findings[i]

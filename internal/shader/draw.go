@@ -80,6 +80,9 @@ func (d *Debugger) Prepare(ctx context.Context, s *scene.Scene) (*Draw, error) {
 	}
 	for stage, src := range sources {
 		if dr.units[stage], err = glsl.Parse(src); err != nil {
+			if fault, ok := errors.AsType[*glsl.Error](err); ok && fault.PastLimit {
+				return nil, err
+			}
 			if explained := d.build(ctx, sources); explained != nil {
 				return nil, explained
 			}

@@ -107,7 +107,7 @@ func newToggle(name string, known []string, survey glsl.Survey) toggle {
 		guesses = append(guesses, strconv.Itoa(n+1))
 	}
 	for _, value := range guesses {
-		if value != "0" && !slices.Contains(t.values, value) {
+		if len(t.values) <= maxValues && value != "0" && !slices.Contains(t.values, value) {
 			t.values = append(t.values, value)
 		}
 	}

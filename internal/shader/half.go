@@ -66,7 +66,7 @@ func (dr *Draw) BisectHalf(ctx context.Context) (*Bisection, error) {
 func (b *Bisection) blameRounding(ctx context.Context, l lens, unit *glsl.Unit, pos glsl.Pos, lines [2]glsl.LineID, d difference) error {
 	b.Pixel = &[2]int{d.worst.X, d.worst.Y}
 	f := finding.Finding{
-		Kind: finding.Divergence, File: pos.File, Line: pos.Line, Pixel: b.Pixel, Confirmed: finding.Ptr(true),
+		Kind: finding.Divergence, File: pos.File, Line: pos.Line, Pixel: b.Pixel, Confirmed: new(true),
 		Message: "half precision on this line alone changes " + d.String(),
 		Remedy:  "make the line's operands highp, or keep its numbers small: a half has 3 digits, and ends at 65504",
 	}

@@ -228,7 +228,7 @@ func (dr *Draw) confirmMissing(ctx context.Context, picture *paint.Picture, m mi
 		m, err = dr.narrow(ctx, picture, m)
 	}
 	f.Finding = dr.describeMissing(m)
-	f.Confirmed, f.Pixel = finding.Ptr(true), &[2]int{d.worst.X, d.worst.Y}
+	f.Confirmed, f.Pixel = new(true), &[2]int{d.worst.X, d.worst.Y}
 	f.Details = append(f.Details, "another value for it changes "+d.String())
 	return f, err
 }
@@ -260,6 +260,9 @@ func (d *Debugger) withDefines(ctx context.Context, s *scene.Scene, inputs []fau
 		if f, own, err = d.familyOf(ctx, s, CheckOptions{}); err != nil {
 			return nil, err
 		}
+	}
+	if withinLimits(f.space()) != nil { // the inputs are reported all the same
+		f, own = &family{}, nil
 	}
 	f.inspect = func(units stages[*glsl.Unit], _ glsl.Defines) (faults []fault) {
 		for _, m := range missingInputs(s, units) {

@@ -146,7 +146,7 @@ func (h *nanHunt) report(ctx context.Context, r *finding.Report, path []spot, ef
 	}
 	if len(found) == 0 {
 		r.Add(finding.Finding{
-			Kind: finding.ShaderNaN, File: h.lenses[end.stage()].units[end.stage()].File, Pixel: pixel, Confirmed: finding.Ptr(false),
+			Kind: finding.ShaderNaN, File: h.lenses[end.stage()].units[end.stage()].File, Pixel: pixel, Confirmed: new(false),
 			Message: "a value is not finite, " + effect + "; could not tell which line makes it",
 		})
 		return false, nil
@@ -159,7 +159,7 @@ func (h *nanHunt) report(ctx context.Context, r *finding.Report, path []spot, ef
 		if err != nil {
 			return false, err
 		}
-		f.Pixel, f.Confirmed = pixel, finding.Ptr(cured)
+		f.Pixel, f.Confirmed = pixel, new(cured)
 		r.Add(f)
 		h.mended = append(h.mended, o.site)
 	}

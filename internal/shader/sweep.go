@@ -50,6 +50,7 @@ func (c Coverage) String() string {
 // sweep is the search of a family for faults.
 type sweep struct {
 	*family
+	program  string
 	report   finding.Report
 	known    map[string]bool    // the faults that have been reported
 	own      map[string]bool    // those of them that the scene has as it is
@@ -58,8 +59,11 @@ type sweep struct {
 	tried    int
 }
 
-func newSweep(f *family) *sweep {
-	return &sweep{family: f, known: map[string]bool{}, own: map[string]bool{}, excused: map[string]bool{}}
+func newSweep(f *family, program string) (*sweep, error) {
+	if err := withinLimits(f.space()); err != nil {
+		return nil, fmt.Errorf("%s %w; keep some as they are with --hold", program, err)
+	}
+	return &sweep{family: f, program: program, known: map[string]bool{}, own: map[string]bool{}, excused: map[string]bool{}}, nil
 }
 
 // visit reports the faults of a permutation that are new. With real, its
@@ -137,14 +141,11 @@ func switchedOn(row permute.Row) (n int) {
 }
 
 // run tries every permutation if there are at most so many, and otherwise every triple.
-func (s *sweep) run(ctx context.Context, program string, most int) (Coverage, error) {
+func (s *sweep) run(ctx context.Context, most int) (Coverage, error) {
 	space := s.space()
-	c := Coverage{Program: program, Permutations: space.Size(), Switches: []string{}}
+	c := Coverage{Program: s.program, Permutations: space.Size(), Switches: []string{}}
 	for _, t := range s.toggles {
 		c.Switches = append(c.Switches, t.name)
-	}
-	if err := withinLimits(space); err != nil {
-		return c, fmt.Errorf("%s %w; keep some as they are with --hold", program, err)
 	}
 	s.tried = 0
 	if len(space) <= 3 || c.Permutations.Cmp(big.NewInt(int64(cmp.Or(most, DefaultPermutations)))) <= 0 {
@@ -171,7 +172,7 @@ func withinLimits(space permute.Space) error {
 	case len(space) > maxSwitches:
 		return fmt.Errorf("tests %d names, and the limit is %d", len(space), maxSwitches)
 	case values > maxValues:
-		return fmt.Errorf("tests its names for %d values, and the limit is %d", values, maxValues)
+		return fmt.Errorf("tests its names for more values than the limit of %d", maxValues)
 	case builds.Int64() > maxBuilds:
 		return fmt.Errorf("tests three names for %d combinations of values, and the limit is %d", builds, maxBuilds)
 	}

@@ -147,7 +147,7 @@ func gapNote(name string, gap dump.Gap) finding.Finding {
 	}
 	return finding.Finding{
 		Message: fmt.Sprintf("the result is partial: %s %s: %s", name, what, gap),
-		Entity:  uint32(gap.Entity), Component: gap.Component, Offset: finding.Ptr(int64(gap.Offset)),
+		Entity:  uint32(gap.Entity), Component: gap.Component, Offset: new(int64(gap.Offset)),
 	}
 }
 

@@ -148,7 +148,7 @@ func (v *Verdict) diffSingles(a, b *snapshot) error {
 		v.sumUp("Warning: %s.", warning)
 		v.Notes = slices.Insert(v.Notes, 0, finding.Finding{Message: warning})
 		for i := range d.findings {
-			d.findings[i].Confirmed = finding.Ptr(false)
+			d.findings[i].Confirmed = new(false)
 		}
 	case len(d.findings) == 0 && v.TextOnly && (a.header().Hash == "" || b.header().Hash == ""):
 		v.sumUp("The text shows no difference in the hashed state, but it cannot show them all.")

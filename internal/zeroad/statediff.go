@@ -134,7 +134,7 @@ func (d *stateDiff) describe(p dump.Place) finding.Finding {
 		f.Details = append(f.Details, fmt.Sprintf("that entry is of entity %d (%s)", owner, d.a.Template(owner)))
 	}
 	if first.Change == timeline.Aliased && len(d.a.Gaps)+len(d.b.Gaps) > 0 {
-		f.Confirmed = finding.Ptr(false)
+		f.Confirmed = new(false)
 		f.Details = append(f.Details, "references are counted through the part that was not decoded, so this one may be misread")
 	}
 	for _, other := range diffs[1:min(len(diffs), 1+mostOthers)] {
@@ -207,7 +207,7 @@ func (d *stateDiff) addMismatch(m dump.Mismatch, why string) {
 	f.Message = fmt.Sprintf("%sthe bytes differ at offset %d of a and %d of b, %s; the nearest name before them is %s",
 		onTurn(d.turn), m.OffsetA, m.OffsetB, why, m.Near)
 	f.A, f.B = json.RawMessage(strconv.Itoa(int(m.A))), json.RawMessage(strconv.Itoa(int(m.B)))
-	f.Offset, f.OffsetB = finding.Ptr(int64(m.OffsetA)), finding.Ptr(int64(m.OffsetB))
+	f.Offset, f.OffsetB = new(int64(m.OffsetA)), new(int64(m.OffsetB))
 	if d.places[m.Near] == nil {
 		d.findings = append(d.findings, f)
 		d.sort()
@@ -234,7 +234,7 @@ func (d *stateDiff) dropUnknownComponents() (dropped []dump.Place) {
 func (d *stateDiff) doubtUnknownComponents() {
 	for i, f := range d.findings {
 		if mayBeUnhashed(f) {
-			d.findings[i].Confirmed = finding.Ptr(false)
+			d.findings[i].Confirmed = new(false)
 			d.findings[i].Details = append(f.Details, "text may print more of this component than is hashed; the binary dumps would tell")
 		}
 	}

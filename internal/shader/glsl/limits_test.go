@@ -74,3 +74,14 @@ func TestVastTypesAreNoSites(t *testing.T) {
 		}
 	}
 }
+
+func TestTokensAreBounded(t *testing.T) {
+	if _, err := parse(strings.Repeat(";", glsl.MaxTokens+1)); !strings.Contains(fmt.Sprint(err), "more than 1000000 tokens of code") {
+		t.Errorf("much code: got %v", err)
+	}
+	// The file includes itself, and so is read as often as it says.
+	often := "#ifndef ONCE\n#define ONCE\n" + strings.Repeat("#include \"a\"\n", 100) + strings.Repeat("; ", 50_000) + "\n#endif\n"
+	if _, err := parse(often); !strings.Contains(fmt.Sprint(err), "more than 4000000 tokens with all that it includes") {
+		t.Errorf("a file that is included often: got %v", err)
+	}
+}

@@ -178,14 +178,17 @@ func (m *macros) substitute(use pendingToken, def *macro, args [][]pendingToken,
 		if p := slices.Index(def.params, t.Text); p >= 0 {
 			pieces = args[p]
 			if !pasted && (i+1 == len(def.body) || def.body[i+1].Text != "##") {
-				var err error
-				if pieces, err = m.rescan(pieces, depth+1); err != nil {
+				err := m.spend(len(pieces), use) // each level copies all that is inside it
+				if err == nil {
+					pieces, err = m.rescan(pieces, depth+1)
+				}
+				if err != nil {
 					return nil, err
 				}
 			}
 		}
-		if m.produced += len(pieces) + 1; m.produced > 4*MaxTokens {
-			return nil, fmt.Errorf("%s: macro `%s' expands past the limit of %d tokens", use.Pos, use.Text, MaxTokens)
+		if err := m.spend(len(pieces)+1, use); err != nil {
+			return nil, err
 		}
 		if pasted && len(out) > 0 && len(pieces) > 0 {
 			last := &out[len(out)-1]
@@ -206,6 +209,13 @@ func (m *macros) substitute(use pendingToken, def *macro, args [][]pendingToken,
 		out[0].spaced = use.spaced
 	}
 	return out, nil
+}
+
+func (m *macros) spend(tokens int, use pendingToken) error {
+	if m.produced += tokens; m.produced > maxHandled {
+		return fmt.Errorf("%s: macro `%s' expands past the limit of %d tokens", use.Pos, use.Text, MaxTokens)
+	}
+	return nil
 }
 
 // holds evaluates the condition of an #if, in which an undefined name is 0.

@@ -124,7 +124,7 @@ func (p *parser) nest() func() {
 
 func (p *parser) limitDepth(depth int) {
 	if depth > maxNesting {
-		panic(errorf(p.peek(0).Pos, "code nests more than %d deep, which is the limit", maxNesting))
+		panic(limitf(p.peek(0).Pos, "code nests more than %d deep", maxNesting))
 	}
 }
 

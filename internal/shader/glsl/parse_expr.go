@@ -34,7 +34,7 @@ func (p *parser) node(kind exprKind, first int, text string, args ...*expr) *exp
 		e.depth = max(e.depth, a.depth+1)
 	}
 	if e.depth > maxOperands {
-		panic(errorf(p.tokens[first].Pos, "an expression chains more than %d operations, which is the limit", maxOperands))
+		panic(limitf(p.tokens[first].Pos, "an expression chains more than %d operations", maxOperands))
 	}
 	return e
 }

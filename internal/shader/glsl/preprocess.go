@@ -1,6 +1,7 @@
 package glsl
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,8 @@ import (
 const (
 	MaxTokens   = 1_000_000
 	maxIncludes = 10_000
+	// maxHandled bounds the tokens that are read, and those that macros move, on the way there.
+	maxHandled = 4 * MaxTokens
 )
 
 // Defines gives macros their values. A name that is absent is not defined.
@@ -78,6 +81,7 @@ type preprocessor struct {
 	stack    []string // the includes being read
 	once     []string // files that said #pragma once
 	includes int
+	read     int // tokens, as often as their files are included
 }
 
 // conditional is an open #if.
@@ -96,6 +100,9 @@ func (p *preprocessor) run(file string, lines [][]Token) error {
 	var open []conditional
 	for _, line := range lines {
 		pos := line[0].Pos
+		if p.read += len(line); p.read > maxHandled {
+			return fmt.Errorf("%s: more than %d tokens with all that it includes, which is the limit", p.src.File, maxHandled)
+		}
 		active := len(open) == 0 || open[len(open)-1].active
 		var err error
 		switch name, operands := directiveOf(line); name {
@@ -118,8 +125,8 @@ func (p *preprocessor) run(file string, lines [][]Token) error {
 			case !active:
 				p.src.Skipped[pos] = true
 			case name == "":
-				if p.pending = append(p.pending, line...); len(p.pending) > MaxTokens {
-					err = p.flush()
+				if err = p.roomFor(len(p.pending) + len(line)); err == nil {
+					p.pending = append(p.pending, line...)
 				}
 			default:
 				err = p.directive(name, operands, pos)
@@ -155,11 +162,17 @@ func (p *preprocessor) enter(c *conditional, name string, operands []Token, pos 
 
 func (p *preprocessor) flush() error {
 	tokens, err := p.src.macros.expand(p.pending)
-	p.src.Tokens, p.pending = append(p.src.Tokens, tokens...), p.pending[:0]
-	if err == nil && len(p.src.Tokens) > MaxTokens {
-		return fmt.Errorf("%s: more than %d tokens after preprocessing, which is the limit", p.src.File, MaxTokens)
+	if err = cmp.Or(err, p.roomFor(len(tokens))); err == nil {
+		p.src.Tokens, p.pending = append(p.src.Tokens, tokens...), p.pending[:0]
 	}
 	return err
+}
+
+func (p *preprocessor) roomFor(tokens int) error {
+	if len(p.src.Tokens)+tokens > MaxTokens {
+		return fmt.Errorf("%s: more than %d tokens of code, which is the limit", p.src.File, MaxTokens)
+	}
+	return nil
 }
 
 func (p *preprocessor) directive(name string, operands []Token, pos Pos) error {

@@ -21,13 +21,15 @@ type Survey struct {
 	Tested, InCode map[string][]Pos
 	// Files are all that were read or looked for.
 	Files []string
+
+	met map[[2]string]bool // each name and value in Compared
 }
 
 // Survey reads the named files and all that they could include. It skips what
 // it cannot read, as that is a fault only of the permutations that need it.
 // Conditions are further expressions to count among the conditionals.
 func (f *Files) Survey(names []string, conditions ...string) Survey {
-	s := Survey{Compared: map[string][]string{}, Flags: map[string]bool{}, Tested: map[string][]Pos{}, InCode: map[string][]Pos{}}
+	s := Survey{Compared: map[string][]string{}, Flags: map[string]bool{}, Tested: map[string][]Pos{}, InCode: map[string][]Pos{}, met: map[[2]string]bool{}}
 	tested, seen, guarded := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	bodies := map[string][]Token{}
 	for _, c := range conditions {
@@ -120,7 +122,8 @@ func (s *Survey) addCondition(tokens []Token, tested map[string]bool) {
 		if n, err := strconv.Atoi(value); err == nil && (tokens[i+1].Text == ">" || tokens[i+1].Text == "<=") {
 			value = strconv.Itoa(n + 1)
 		}
-		if !slices.Contains(s.Compared[t.Text], value) {
+		if key := [2]string{t.Text, value}; !s.met[key] {
+			s.met[key] = true
 			s.Compared[t.Text] = append(s.Compared[t.Text], value)
 		}
 	}

@@ -36,16 +36,22 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-// Error is a fault in a source that any compiler would reject too.
+// Error is a fault in a source.
 type Error struct {
 	Pos     Pos
 	Message string
+	// PastLimit says that the parser gave up. Any compiler would reject any other fault too.
+	PastLimit bool
 }
 
 func (e *Error) Error() string { return e.Pos.String() + ": " + e.Message }
 
 func errorf(pos Pos, format string, args ...any) *Error {
 	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+func limitf(pos Pos, format string, args ...any) *Error {
+	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...) + ", which is the limit", PastLimit: true}
 }
 
 type tokenKind uint8
