@@ -15,9 +15,14 @@ func Diff(a, b *Node) []Difference {
 	return d.settleRefs()
 }
 
+// The paths into a linked list grow with the square of its length. Once the deep ones
+// come to maxDeepSteps, those that follow lose their middle.
+const deep, maxDeepSteps = 16, 1 << 20
+
 type differ struct {
-	steps []Step
-	found []Difference
+	steps     []Step
+	deepSteps int
+	found     []Difference
 
 	targetsA, targetsB targets
 	twin               map[*Node]*Node  // for what Refs lead to: its counterpart in the other tree
@@ -25,7 +30,13 @@ type differ struct {
 }
 
 func (d *differ) report(change Change, a, b *Node) {
-	d.found = append(d.found, Difference{Change: change, Steps: slices.Clone(d.steps), A: a, B: b})
+	steps := d.steps
+	if len(steps) > deep {
+		if d.deepSteps += len(steps); d.deepSteps > maxDeepSteps {
+			steps = append(steps[:deep-2:deep-2], Step{From: Struct, Name: "…"}, steps[len(steps)-1])
+		}
+	}
+	d.found = append(d.found, Difference{Change: change, Steps: slices.Clone(steps), A: a, B: b})
 }
 
 func (d *differ) descend(step Step, a, b *Node) {

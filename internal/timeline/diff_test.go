@@ -209,3 +209,18 @@ func TestFirstDifference(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkedListThatDiffersAllAlong(t *testing.T) {
+	const length = 20_000
+	linked := func(value int) *Node {
+		head := structOf()
+		for range length {
+			head = structOf(called("V", intNode(value)), called("Next", head))
+		}
+		return head
+	}
+	all := Diff(linked(1), linked(2))
+	if len(all) != length || all[100].Path != strings.Repeat("Next.", 100)+"V" || all[length-1].Path != strings.Repeat("Next.", 14)+"….V" {
+		t.Errorf("%d differences, the last at %.200s", len(all), all[len(all)-1].Path)
+	}
+}

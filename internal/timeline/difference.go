@@ -24,6 +24,7 @@ type Difference struct {
 	Change Change
 	// Path is the place in Go syntax: Units[3].Pos.X, ByName["orc"].HP. It
 	// counts list elements as tree a does, but for an element that only b has.
+	// After very many long paths, one may have "…" for its middle.
 	Path string
 	// PathB is the same place in tree b. It is another path than Path only
 	// after an inserted or removed list element.

@@ -119,6 +119,9 @@ func (r *replay) measureArguments(p *packet, data []byte) (size int, ok bool) {
 		return size, true
 	}
 	for n := range min(len(data), maxArguments) {
+		if r.patience--; r.patience < 0 {
+			return 0, false
+		}
 		if r.fit(data[n:]) == exactFit {
 			return n, true
 		}

@@ -21,6 +21,8 @@ type replay struct {
 	reached timeline.Tick
 	damage  error // what stopped the reading before the file's end
 	notes   []string
+	// patience is how many more places may be tried for the start of a packet.
+	patience int
 }
 
 func isReplay(head []byte) bool {
@@ -36,7 +38,7 @@ func readReplay(f file) (*replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{file: f}
+	r := &replay{file: f, patience: len(data) + 64*maxArguments}
 	start, err := r.readHeader(data)
 	if err != nil {
 		return nil, err

@@ -104,3 +104,12 @@ func TestCommandsOfShipsTradeAndAttack(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplayOfNothingButMisfitsIsDamaged(t *testing.T) {
+	// Each is due before it was recorded, so none shows where the one before it ends.
+	misfits := slices.Repeat(order(900_000, 2, 5, 55), 10_000)
+	_, notes, err := dump(asReplay("1.3.1", 200, nil, map[int]writes{200: misfits}), Filter{})
+	if len(notes) != 1 || !strings.Contains(notes[0], "cannot be decoded from offset") || err != nil {
+		t.Errorf("got %q, %v", notes, err)
+	}
+}

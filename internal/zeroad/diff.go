@@ -3,7 +3,6 @@ package zeroad
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/reprise/reprise/internal/source"
@@ -95,23 +94,6 @@ func (v *Verdict) diffDumps(ctx context.Context, a, b *Files) error {
 		v.addReplays(ctx, a, b)
 	}
 	return nil
-}
-
-// suggestBinaries points from two text dumps to their twins, if those lie beside them.
-func (v *Verdict) suggestBinaries(a, b *source.Source) {
-	line := "reprise diff"
-	for _, text := range []*source.Source{a, b} {
-		at := strings.LastIndex(text.Name, ".txt")
-		if at < 0 || text.IsDir() {
-			return
-		}
-		twin := text.Name[:at] + ".dat" + text.Name[at+len(".txt"):]
-		if _, err := os.Stat(twin); err != nil {
-			return
-		}
-		line += " " + shellQuote(twin)
-	}
-	v.Next = append(v.Next, line)
 }
 
 func (v *Verdict) noteUnread(f *source.Source) {

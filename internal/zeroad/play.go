@@ -121,16 +121,6 @@ func (p *played) startError(s *sitting) error {
 	return fmt.Errorf("%s could not start the game of %s: %s", s.program, s.replay.name, why)
 }
 
-func (v *Verdict) suggestAfterMismatch(r *Replay) {
-	if v.Parted == nil {
-		return
-	}
-	name := shellQuote(r.name)
-	v.Next = append(v.Next,
-		fmt.Sprintf("reprise replay %s --to %d --dumps DUMPS_OF_B  # here, and for DUMPS_OF_A on the machine that recorded it", name, v.Parted.To),
-		"reprise diff DUMPS_OF_A DUMPS_OF_B")
-}
-
 func (v *Verdict) keepDumps(p *played, to string) error {
 	files, err := p.dumps()
 	if err != nil {
