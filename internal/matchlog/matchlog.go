@@ -54,8 +54,8 @@ type File struct {
 // Recognise reports whether a file begins as one of these.
 func Recognise(src *source.Source) bool { return header.Match(source.Text(src.Head())) }
 
-// header allows for a tool that has sorted the keys.
-var header = regexp.MustCompile(`^\s*\{[^{}]*"lockstep"\s*:`)
+// header allows for text above it, and for a tool that has sorted the keys.
+var header = regexp.MustCompile(`(?m)^[ \t]*\{[^{}]*"lockstep"\s*:`)
 
 // Read reads a whole file.
 func Read(src *source.Source) (*File, error) {
@@ -63,22 +63,24 @@ func Read(src *source.Source) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, lines := &File{Name: src.Name}, json.NewDecoder(strings.NewReader(text))
+	above := append(header.FindStringIndex(text), 0)[0]
+	f, lines := &File{Name: src.Name}, json.NewDecoder(strings.NewReader(text[above:]))
 	if err := lines.Decode(&f.Header); err != nil {
 		return nil, fmt.Errorf("%s: its header is damaged: %w", f.Name, err)
 	}
 	if f.Version > newestFormat {
 		return nil, fmt.Errorf("%s: format %d, but this build reads up to %d; update reprise", f.Name, f.Version, newestFormat)
 	}
-	for {
+	for f.Desync == nil { // which ends a report
 		switch err := f.readLine(lines); {
 		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 			f.Cut = errors.Is(err, io.ErrUnexpectedEOF)
 			return f, nil
 		case err != nil:
-			return nil, fmt.Errorf("%s is damaged near byte %d: %w", f.Name, lines.InputOffset(), err)
+			return nil, fmt.Errorf("%s is damaged near byte %d: %w", f.Name, int64(above)+lines.InputOffset(), err)
 		}
 	}
+	return f, nil
 }
 
 func (f *File) readLine(lines *json.Decoder) (err error) {

@@ -37,7 +37,7 @@ func diff(texts ...string) (*peers.Result, error) {
 func TestReportsOfFormat1(t *testing.T) {
 	a, b := golden(t, "v1-a.jsonl"), golden(t, "v1-b.jsonl")
 	b = strings.Replace(b, `"lockstep":1,"build":""`, `"build":"","lockstep":1`, 1)
-	resaved := "\uFEFF\r\n" + strings.ReplaceAll(b, "\n", "\r\n\r\n")
+	resaved := "\uFEFFMy report:\r\n```\r\n" + strings.ReplaceAll(b, "\n", "\r\n\r\n") + "```\r\n"
 	if !matchlog.Recognise(source.FromBytes("b", []byte(resaved))) {
 		t.Error("a report that an editor has saved is not recognised")
 	}
@@ -54,6 +54,10 @@ func TestReportsOfFormat1(t *testing.T) {
 	}
 	if r, err := diff(a, b[:len(b)-20]); err != nil || *r.Findings[0].Frame != 42 || r.Findings[0].Path != "" || len(r.Notes) != 1 {
 		t.Errorf("with one cut short got %+v, %v", r, err)
+	}
+	later := strings.NewReplacer(`"k":"int"`, `"k":"int128"`)
+	if r, err := diff(later.Replace(a), later.Replace(b)); err != nil || r.Findings[0].Path != "HP[1]" {
+		t.Errorf("with a kind of value from a later release got %+v, %v", r, err)
 	}
 	if r, err := diff(a, a); err != nil || len(r.Findings) > 0 || r.Agreed != 42 {
 		t.Errorf("with itself got %+v, %v", r, err)

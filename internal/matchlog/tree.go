@@ -62,8 +62,8 @@ func treeOf(list []node) (*timeline.Node, error) {
 func (n node) decode(to *timeline.Node, paths []string) (err error) {
 	kind, known := kinds[n.Kind]
 	switch *to = (timeline.Node{Name: n.Name, Kind: kind, Type: n.Type}); {
-	case !known:
-		to.Kind, to.Text = timeline.Opaque, n.Kind
+	case !known: // of a later release, and still compared
+		to.Kind, to.Text = timeline.Opaque, n.Kind+" "+n.Value
 	case kind == timeline.Nil, holdsValues(kind):
 	case kind == timeline.String:
 		to.Text, err = strconv.Unquote(n.Value)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -26,8 +27,9 @@ func FuzzReceive(f *testing.F) {
 		rival.Frame(same.Frame, nil)
 	}
 	f.Add(heard)
-	dir := f.TempDir()
+	dir := filepath.Join(f.TempDir(), "reports")
 	f.Fuzz(func(t *testing.T, messages []byte) {
+		defer os.RemoveAll(dir)
 		var w world
 		s := lockstep.New(&w, lockstep.Config{Build: "1", Dir: dir, Keep: 4})
 		for len(messages) > 0 {
@@ -44,9 +46,6 @@ func FuzzReceive(f *testing.F) {
 		switch err := s.Err(); {
 		case errors.As(err, &d) && d.Report != "":
 			reportOf(t, &peer{Session: s})
-			if err := os.Remove(d.Report); err != nil {
-				t.Error(err)
-			}
 		case err != nil && d == nil && !errors.Is(err, lockstep.ErrOtherBuild):
 			t.Errorf("a message caused %v", err)
 		}

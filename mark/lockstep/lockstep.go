@@ -200,7 +200,10 @@ func (s *Session) Err() error {
 	if !in.dispute.open {
 		return in.err
 	}
-	d := &Desync{Frame: in.dispute.first, Peer: in.dispute.peer, Report: in.dispute.path}
+	d := &Desync{Frame: in.dispute.first, Peer: in.dispute.peer}
+	if in.dispute.written >= 0 { // or else the file is still of a later desync
+		d.Report = in.dispute.path
+	}
 	if in.dispute.err != nil {
 		return fmt.Errorf("%w (its report could not be written: %s)", d, in.dispute.err.Error())
 	}

@@ -277,3 +277,30 @@ func TestBadMessagesDoNoHarm(t *testing.T) {
 	}
 	runtime.KeepAlive(s)
 }
+
+func TestAReportOfALaterDesyncIsNotNamed(t *testing.T) {
+	var sent []byte
+	var w world
+	p := &peer{Session: lockstep.New(&w, lockstep.Config{Build: "1", Dir: t.TempDir(), Send: func(m []byte) { sent = m }})}
+	playTo := func(last int64) {
+		for w.Frame < last {
+			w.step(0)
+			p.Session.Frame(w.Frame, nil)
+		}
+	}
+	// A dispute is its kind, six bytes of stamp, two frames and a revision.
+	dispute := func(first, report byte) {
+		p.Receive(1, append(append([]byte{3}, sent[1:7]...), first, report, 0, 0, 0, 0))
+	}
+	playTo(10)
+	dispute(9, 9)
+	dispute(2, 20)
+	var d *lockstep.Desync
+	if !errors.As(p.Err(), &d) || d.Frame != 2 || d.Report != "" {
+		t.Errorf("before frame 20, got %+v", d)
+	}
+	playTo(20)
+	if first, at := reportOf(t, p); first != 2 || at != 20 {
+		t.Errorf("the report is of frame %d, at %d", first, at)
+	}
+}

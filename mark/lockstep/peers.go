@@ -24,7 +24,7 @@ type dispute struct {
 	peer          int
 	first, report int64
 
-	written int64 // the frame in the report, if there is one
+	written int64 // the frame in the report of first, or -1
 	writes  int
 	path    string
 	err     error
