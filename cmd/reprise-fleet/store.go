@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,7 +36,7 @@ func openStore(ctx context.Context, place string) (*store, error) {
 	var bucket *blob.Bucket
 	var err error
 	if strings.Contains(place, "://") && !strings.HasPrefix(place, "file://") {
-		bucket, err = blob.OpenBucket(ctx, place)
+		bucket, err = openBucket(ctx, place)
 	} else {
 		// A shared folder is on another disk than the temporary one, so a file could not be renamed into it.
 		bucket, err = fileblob.OpenBucket(strings.TrimPrefix(place, "file://"), &fileblob.Options{CreateDir: true, NoTempDir: true, Metadata: fileblob.MetadataDontWrite})
@@ -44,6 +45,20 @@ func openStore(ctx context.Context, place string) (*store, error) {
 		return nil, fmt.Errorf("the store %s: %w", place, err)
 	}
 	return &store{bucket}, nil
+}
+
+func openBucket(ctx context.Context, place string) (*blob.Bucket, error) {
+	address, err := url.Parse(place)
+	if err != nil {
+		return nil, err
+	}
+	// Content is checked by its hash, and the SDK logs each reply that has no checksum.
+	const validation = "response_checksum_validation"
+	if query := address.Query(); !query.Has(validation) {
+		query.Set(validation, "when_required")
+		address.RawQuery = query.Encode()
+	}
+	return blob.OpenBucket(ctx, address.String())
 }
 
 func (s *store) write(ctx context.Context, key string, data []byte) error {
