@@ -161,3 +161,14 @@ func TestHuntChecksWhatItReaches(t *testing.T) {
 	}
 	sh.Run(t, "verify", "--game", vault, "out/reached").Want(t, 0, "1 same")
 }
+
+func TestHuntFindsAFailedAssertion(t *testing.T) {
+	sh := gametest.MarkModule(t, "testdata/asserting")
+	f := gametest.JSON[hunted](t, sh.Run(t, "hunt", "--json", "--max-runs", "500", "--max-findings", "1", ".").Want(t, 1)).Findings[0]
+	if f.Cause != finding.Assert || !strings.Contains(f.Message, "the gold is -1") || f.Line != sh.Line(t, "main.go", "mark.Assert") {
+		t.Errorf("got %+v", f)
+	}
+	if events := gametest.JSON[shrunk](t, sh.Run(t, "info", "--json", f.Tape)).Events; events != 3 {
+		t.Errorf("its tape has %d events, want a press, a release and a press", events)
+	}
+}
