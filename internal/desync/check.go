@@ -65,6 +65,7 @@ type session struct {
 	*lab
 	game  *instrument.Game
 	scope wire.Scope
+	size  int // of the state at its largest, in values
 	// control is a run in which nothing was varied.
 	control *trace
 	tally   tally
@@ -172,11 +173,10 @@ func (s *session) runControls(ctx context.Context, result *Result) error {
 	if err := s.shorten(first, result); err != nil {
 		return err
 	}
-	size := 0
 	for _, sample := range first.samples {
-		size = max(size, sample.Size)
+		s.size = max(s.size, sample.Size)
 	}
-	s.scope.Every, s.scope.Dense = min(wire.Tick(size/valuesPerTick)+1, max(s.Ticks/4, 1)), s.Ticks
+	s.scope.Every, s.scope.Dense = min(wire.Tick(s.size/valuesPerTick)+1, max(s.Ticks/4, 1)), s.Ticks
 	if s.RejoinAt >= s.Ticks {
 		return fmt.Errorf("a rejoin after tick %d leaves nothing to play, since the run has %d ticks", s.RejoinAt, s.Ticks)
 	}

@@ -32,6 +32,7 @@ func (s *search) report(ctx context.Context) {
 			var err error
 			if findings[i], err = one.finding(ctx, c); err != nil {
 				findings[i].Details = append(findings[i].Details, "more could not be told: "+err.Error())
+				*findings[i].Confirmed = *findings[i].Confirmed && s.variation.blame == nil // which has yet to place it
 			}
 		})
 	}
@@ -99,7 +100,7 @@ func (s *search) describe(ctx context.Context, d *difference, f *finding.Finding
 		return nil
 	}
 	f.Details = append(f.Details, fmt.Sprintf("%sUpdate first computes something else at tick %d", when, d.tick))
-	a, b, err := s.details(ctx, s.controlFor(d.varied.Experiment, d.tick), d.varied, wire.DetailRequest{Tick: d.tick, After: true, Leaves: true})
+	a, b, err := s.leavesAfter(ctx, d.varied, d.tick)
 	if err != nil {
 		return err
 	}
@@ -118,6 +119,23 @@ func (s *search) describe(ctx context.Context, d *difference, f *finding.Finding
 		}
 	}
 	return nil
+}
+
+// leavesAfter lists the values of a trial and its control after a tick. Of a state with
+// too many, it lists only those in the slots that differ.
+func (s *search) leavesAfter(ctx context.Context, varied trial, tick wire.Tick) (a, b *wire.Detail, err error) {
+	control, request := s.controlFor(varied.Experiment, tick), wire.DetailRequest{Tick: tick, After: true}
+	if s.size > wire.MostLeaves/2 {
+		if a, b, err = s.details(ctx, control, varied, request); err != nil {
+			return nil, nil, err
+		}
+		request.Only = slices.Clone(varied.Scope.Tracked)
+		for _, differing := range differingSlots(a, b) {
+			request.Only = append(request.Only, differing.Slot)
+		}
+	}
+	request.Leaves = true
+	return s.details(ctx, control, varied, request)
 }
 
 // leafPair is one place in two runs. One side may lack it.
@@ -193,7 +211,7 @@ func differingLeaves(a, b *wire.Detail) (pairs []leafPair) {
 func (s *search) localLine(ctx context.Context, c *cause) (string, error) {
 	var paths []string
 	for _, tick := range slices.Compact([]wire.Tick{c.tick, s.Ticks}) {
-		a, b, err := s.details(ctx, s.controlFor(c.varied.Experiment, tick), c.varied, wire.DetailRequest{Tick: tick, After: true, Leaves: true})
+		a, b, err := s.leavesAfter(ctx, c.varied, tick)
 		if errors.Is(err, errNoDetail) {
 			return "", nil
 		}

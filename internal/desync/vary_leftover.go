@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
@@ -71,6 +72,16 @@ func isResetByGame(s *search, c *cause) bool {
 // and main run once in a process.
 var beginsMatch = regexp.MustCompile(`(?i)^(new|start|begin|init|setup|load)\w*(game|match|round|level|world|battle|session|sim\w*|state|stage)$|^(reset|restart|reseed|start|begin|setup|new)$|^(reset|restart|reseed)[A-Z]`)
 
+// isSetUpOfMatch reports whether f is a method such as World.Init, which reads as initWorld.
+// The game value's own is called once in a process.
+func isSetUpOfMatch(f *ast.FuncDecl) bool {
+	if f.Recv == nil {
+		return false
+	}
+	owner := strings.TrimPrefix(types.ExprString(f.Recv.List[0].Type), "*")
+	return !strings.EqualFold(owner, "game") && beginsMatch.MatchString(f.Name.Name+owner)
+}
+
 var countsTicks = regexp.MustCompile(`(?i)\.(ticks?|frames?|turn|step|t)$`)
 
 // resetOf returns where a variable gets a value that does not follow from its last one,
@@ -104,7 +115,7 @@ func resetOf(program *instrument.Program, v *types.Var) token.Pos {
 		var body *ast.BlockStmt
 		switch n := node.(type) {
 		case *ast.FuncDecl:
-			if beginsMatch.MatchString(n.Name.Name) {
+			if beginsMatch.MatchString(n.Name.Name) || isSetUpOfMatch(n) {
 				body = n.Body
 			}
 		case *ast.IfStmt:

@@ -41,17 +41,17 @@ func (s *search) writes(ctx context.Context, t trial, tick wire.Tick, paths []st
 func (s *search) pathsOfSlot(ctx context.Context, c *cause, slot wire.StateSlot, tick wire.Tick) (paths []string, err error) {
 	varied := c.varied
 	varied.Scope.Tracked, varied.Scope.Ignored = nil, nil
-	a, b, err := s.details(ctx, s.controlFor(varied.Experiment, tick), varied, wire.DetailRequest{Tick: tick, Leaves: true})
+	a, b, err := s.details(ctx, s.controlFor(varied.Experiment, tick), varied, wire.DetailRequest{Tick: tick, Leaves: true, Only: []wire.StateSlot{slot}})
 	if err != nil {
 		return nil, err
 	}
 	for _, p := range differingLeaves(a, b) {
-		if p.leaf().Slot == slot && len(paths) < watchedPaths {
+		if len(paths) < watchedPaths {
 			paths = append(paths, p.leaf().Path)
 		}
 	}
-	if i := slices.IndexFunc(a.Leaves, func(l wire.Leaf) bool { return l.Slot == slot }); i >= 0 && len(paths) == 0 {
-		paths = append(paths, a.Leaves[i].Path)
+	if len(paths) == 0 && len(a.Leaves) > 0 {
+		paths = append(paths, a.Leaves[0].Path)
 	}
 	return paths, nil
 }

@@ -282,6 +282,7 @@ func (h *hunter) result(resumed bool) *Result {
 		if s := h.sightings[signature]; !s.settled && s.tries > 0 {
 			r.Notes = append(r.Notes, finding.Finding{
 				Message: "seen, but it did not come again for the same input, so there is no tape: " + s.first.Message, File: s.first.File, Line: s.first.Line,
+				Stack: s.first.Stack,
 			})
 		}
 	}

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,9 +16,8 @@ const (
 	// and assetRun the size from which only its length counts.
 	longRun  = 1 << 10
 	assetRun = 1 << 20
-	// mostTracked and mostLeaves bound what one survey reports.
+	// mostTracked bounds what one survey reports.
 	mostTracked = 1 << 15
-	mostLeaves  = 1 << 20
 )
 
 // Surveyor sums up a state slot by slot (see wire.StateSlot). Unlike a hash, the sums
@@ -383,7 +383,7 @@ func (s *Surveyor) count(n int, c *cursor) uint64 {
 }
 
 func (s *Surveyor) list(c *cursor, leaf wire.Leaf) {
-	if len(s.result.Leaves) < mostLeaves {
+	if only := s.scope.Detail; len(s.result.Leaves) < wire.MostLeaves && (only == nil || len(only.Only) == 0 || slices.Contains(only.Only, c.slot.Slot)) {
 		leaf.Place, leaf.Path, leaf.Slot, leaf.Tracked = c.place, strings.TrimPrefix(c.path, "."), c.slot.Slot, c.tracked
 		s.result.Leaves = append(s.result.Leaves, leaf)
 	}

@@ -144,11 +144,15 @@ type Scope struct {
 // Samples reports whether a sample is taken at the tick.
 func (s Scope) Samples(tick Tick) bool { return tick == 1 || tick%s.Every == 0 || tick >= s.Dense }
 
+// MostLeaves is how many a Detail lists. One that has as many may lack others.
+const MostLeaves = 1 << 18
+
 // DetailRequest asks for a Detail before or after the Update of one tick.
 type DetailRequest struct {
 	Tick   Tick
 	After  bool
 	Leaves bool
+	Only   []StateSlot // if any, the slots whose leaves are wanted
 }
 
 // Sample is the state before and after one Update. A hash of 0 was not taken.

@@ -99,6 +99,12 @@ func TestCommand(t *testing.T) {
 		}
 	})
 
+	t.Run("a value is named in a state too large to list", func(t *testing.T) {
+		if r := check(t, 1, "--vary global-rand --ticks 4", "vast"); r.Findings[0].Path != "Scene.Hero.Luck" {
+			t.Errorf("found %+v", r.Findings)
+		}
+	})
+
 	t.Run("a search that runs out of time does not say that all is well", func(t *testing.T) {
 		r := check(t, 2, "--vary map-order,global-rand --for 1ns", "distant")
 		if len(r.Findings) > 0 || len(r.NotRun) != 2 || !strings.Contains(r.NotRun[0].Reason, "stopped") {

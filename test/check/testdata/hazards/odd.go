@@ -8,6 +8,7 @@ import (
 func init() {
 	scenes["address"] = func() scene { return &noisy{Things: []*noise{{}}, ByName: map[string]noise{}} }
 	scenes["packed"] = func() scene { return new(packed) }
+	scenes["vast"] = func() scene { return &vast{Tiles: make([]point, 600_000), Hero: new(hero)} }
 	scenes["large"] = func() scene { return &large{Cells: make([]point, 40_000)} }
 }
 
@@ -47,5 +48,19 @@ type large struct{ Cells []point }
 func (l *large) update(tick int) {
 	if tick == 77 {
 		l.Cells[4321].Y = rand.IntN(1000)
+	}
+}
+
+// vast has more values before its hero than can be listed.
+type vast struct {
+	Tiles []point
+	Hero  *hero
+}
+
+type hero struct{ Luck int }
+
+func (v *vast) update(tick int) {
+	if tick == 3 {
+		v.Hero.Luck = rand.IntN(1000)
 	}
 }

@@ -188,12 +188,19 @@ type match struct{ Score int }
 
 func newMatch() scene {
 	reseeded.Seed(1)
-	return new(match)
+	m := new(match)
+	m.Init()
+	return m
 }
+
+var bonus int
+
+func (*match) Init() { bonus = 0 }
 
 func (m *match) update(int) {
 	if mended {
-		m.Score += reseeded.Intn(10)
+		bonus++
+		m.Score += reseeded.Intn(10) + bonus
 	} else {
 		m.Score += generator.Intn(10)
 	}
