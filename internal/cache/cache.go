@@ -61,14 +61,14 @@ func WriteFile(path string, data []byte) error {
 	return os.Rename(f.Name(), path)
 }
 
-// GoScratch returns the setting that has go build work within dir, which the caller has
+// GoScratch returns the settings that have go build and its linker work within dir, which the caller has
 // locked. Its output then comes by a rename, never in part, and what an interrupted
 // go command leaves behind goes with remove, or else with the next build.
-func GoScratch(dir string) (env string, remove func(), err error) {
+func GoScratch(dir string) (env []string, remove func(), err error) {
 	scratch := filepath.Join(dir, "scratch")
 	remove = func() { _ = os.RemoveAll(scratch) } // it only takes up room
 	remove()
-	return "GOTMPDIR=" + scratch, remove, os.MkdirAll(scratch, 0o755)
+	return []string{"GOTMPDIR=" + scratch, "TMPDIR=" + scratch}, remove, os.MkdirAll(scratch, 0o755)
 }
 
 // Touch marks a file or a folder as used now.

@@ -171,7 +171,7 @@ func (b *build) compile(ctx context.Context) error {
 	}
 	defer removeScratch()
 	tool := b.tool
-	tool.extra = append(slices.Clip(tool.extra), scratch)
+	tool.extra = slices.Concat(tool.extra, scratch)
 	if _, err := tool.run(ctx, append(append(args, b.Flags...), b.packages.main.ImportPath)...); err != nil {
 		return b.blame(err)
 	}

@@ -48,7 +48,7 @@ func buildSupervisor(ctx context.Context, game *instrument.Game) ([]byte, error)
 	defer removeScratch()
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags="+ldflags, "-o", out, main)
 	cmd.Dir = module
-	cmd.Env = append(cmd.Environ(), scratch, "GOOS="+game.GOOS, "GOARCH="+game.GOARCH, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-mod=readonly")
+	cmd.Env = append(append(cmd.Environ(), scratch...), "GOOS="+game.GOOS, "GOARCH="+game.GOARCH, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-mod=readonly")
 	if said, err := cmd.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building the supervisor: %w\n%s", err, said)
 	}

@@ -63,7 +63,9 @@ func newFindingsPane(found report, r *run) *findingsPane {
 func (p *findingsPane) addCode(n int, at func(file string, line int) *code) {
 	for i, c := range p.Cards[:min(n, len(p.Cards))] {
 		if c.File != "" && c.Line > 0 {
-			p.Cards[i].Code = at(c.File, c.Line)
+			if p.Cards[i].Code = at(c.File, c.Line); len(c.Finding.Stack) == 0 {
+				p.Cards[i].Stack.Frames = nil // the source has its place as a caption
+			}
 		}
 	}
 }

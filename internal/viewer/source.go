@@ -56,7 +56,9 @@ func gameSource(game *instrument.Game, name string) []byte {
 func (v *Viewer) codeAt(ctx context.Context, r *run, file string, line int) *code {
 	var text []byte
 	if r == nil || !r.IsTape() {
-		text = triage.FindModule().Read(file)
+		if text = triage.FindModule().Read(file); text == nil {
+			return &code{File: file, Line: line, Problem: "To see this line, run reprise view in the game's module or, for a shader, on its scene."}
+		}
 	} else if game, err := r.game.get(ctx); err == nil {
 		text = gameSource(game, file)
 	} else {

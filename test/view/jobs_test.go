@@ -216,3 +216,16 @@ func TestAFolderOfCrashes(t *testing.T) {
 		p.see(`#tracks[aria-valuemax="20"] .mark`, "")
 	}, folder.Dir)
 }
+
+func TestFindingsWithNoRun(t *testing.T) {
+	in := gametest.Module(t, tavern.Dir)
+	in.Write(t, "found.json", fmt.Sprintf(`{"version": 1, "findings": [
+		{"kind": "map-order", "message": "first", "file": "main.go", "line": %d, "tape": "night.tape"},
+		{"kind": "shader-nan", "message": "second", "file": "a.frag", "line": 3}]}`, in.Line(t, "main.go", "t.Cellar[")))
+	view(t, in, func(p tab) {
+		p.see("#findings .line.here", "t.Cellar[")
+		p.see("#findings .card:not(:has(.stack))", "night.tape")
+		p.see("#findings .code .note", "on its scene")
+		p.photograph("findings")
+	}, "found.json")
+}

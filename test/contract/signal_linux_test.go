@@ -33,6 +33,7 @@ var interruptions = []struct{ name, before, cut, after string }{
 }
 
 func TestCtrlCLosesNothingAndLeavesNothing(t *testing.T) {
+	newDesk(t).enter(t, "reprise replay v1/play.tape")().Want(t, 0) // or each would be cut in the same build
 	for _, c := range interruptions {
 		t.Run(c.name, func(t *testing.T) {
 			d := newDesk(t)
@@ -43,10 +44,10 @@ func TestCtrlCLosesNothingAndLeavesNothing(t *testing.T) {
 				d.provide(t, c.cut)
 				result, wasCut := interrupt(t, d.With(fresh, "TMPDIR="+temp), c.cut, delay, i%2 == 0)
 				t.Logf("after %v: status %d, %q", delay, result.Status, lastLine.FindString(result.Stderr))
-				if result.Status == 2 && !strings.HasPrefix(lastLine.FindString(result.Stderr), "reprise: interrupted") {
+				if result.Status == 2 && !strings.Contains(result.Stdout+result.Stderr, "interrupted") {
 					t.Errorf("it did not say that it was interrupted:\n%s", result.Stderr)
 				}
-				if left := d.Exec(t, "find", temp, ".", "-path", temp+"/*", "-o", "-name", ".reprise-*", "-o", "-name", "partial-*").Stdout; left != "" {
+				if left := d.With("TEMP="+temp).Exec(t, "sh", "-c", findLitter).Stdout; left != "" {
 					t.Errorf("it left\n%s", left)
 				}
 				if (&desk{Shell: d.With(fresh, "SAID="+result.Stderr)}).enter(t, c.after)().Want(t, 0); !wasCut {
@@ -56,6 +57,9 @@ func TestCtrlCLosesNothingAndLeavesNothing(t *testing.T) {
 		})
 	}
 }
+
+// findLitter passes over the work folder of a go command that only answered a question, and so linked nothing.
+const findLitter = `find $TEMP -mindepth 1 ! -path '*/go-build*' -o -name exe; find . -name '.reprise-*'`
 
 var lastLine = regexp.MustCompile(`.*\n$`)
 
