@@ -15,10 +15,12 @@ import (
 	"github.com/reprise/reprise/internal/cache"
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/instrument"
+	"github.com/reprise/reprise/internal/shader"
 	"github.com/reprise/reprise/internal/shader/gl"
 	"github.com/reprise/reprise/internal/system"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/xvfb"
+	"github.com/reprise/reprise/internal/zeroad"
 )
 
 // need is something that reprise wants of a machine.
@@ -126,4 +128,28 @@ func (n need) writeText(w io.Writer) {
 		return
 	}
 	fmt.Fprintf(w, "%s %-12s %s\n%21sneeded for %s\n%21[4]s%[6]s\n", term.Paint(w, term.Red, "missing"), n.Name, term.Safe(n.Detail), "", n.For, n.Remedy)
+}
+
+func lookForEmulator(s system.System) func(context.Context) (string, error) {
+	return func(context.Context) (string, error) {
+		how, err := howToRun(s)
+		return s.String() + " runs " + how, err
+	}
+}
+
+func lookForZeroAD(context.Context) (string, error) {
+	path, err := zeroad.Game{}.Find()
+	if err != nil {
+		return "", errors.New("pyrogenesis is not on the PATH")
+	}
+	return path, nil
+}
+
+// lookForOpenGL is doctor's question, which prints the remedy on a line of its own.
+func lookForOpenGL(ctx context.Context) (string, error) {
+	renderer, err := shader.Renderer(ctx)
+	if err != nil {
+		return "", errors.New(strings.TrimSuffix(err.Error(), "; "+gl.Install))
+	}
+	return renderer, nil
 }

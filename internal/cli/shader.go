@@ -40,15 +40,6 @@ Pixels count from the top left, from 0.`,
 	return cmd
 }
 
-// lookForOpenGL is doctor's question, which prints the remedy on a line of its own.
-func lookForOpenGL(ctx context.Context) (string, error) {
-	renderer, err := shader.Renderer(ctx)
-	if err != nil {
-		return "", errors.New(strings.TrimSuffix(err.Error(), "; "+gl.Install))
-	}
-	return renderer, nil
-}
-
 // withDebugger gives a command the flags that every use of OpenGL has, and runs it with a Debugger.
 func withDebugger(cmd *cobra.Command, run func(ctx context.Context, d *shader.Debugger, args []string) error) *cobra.Command {
 	d := &shader.Debugger{Defines: scene.Defines{}}

@@ -1,19 +1,12 @@
 package cli
 
 import (
-	"bufio"
-	"context"
 	"fmt"
-	"io"
 
 	"github.com/spf13/pflag"
 
-	"github.com/reprise/reprise/internal/finding"
-	"github.com/reprise/reprise/internal/peers"
-	"github.com/reprise/reprise/internal/script"
 	"github.com/reprise/reprise/internal/source"
 	"github.com/reprise/reprise/internal/tape"
-	"github.com/reprise/reprise/internal/timeline"
 )
 
 // tapes is the format of reprise's own recordings, with the flags of one command.
@@ -77,46 +70,4 @@ func withTape(name string, use func(*tape.Tape) error) error {
 	}
 	defer t.Close()
 	return use(t)
-}
-
-// dump prints the input as a script, and then the sync stream as its comments.
-func (f *tapes) dump(ctx context.Context, src *source.Source, span timeline.Span) error {
-	t, err := tape.FromSource(src)
-	if err != nil {
-		return err
-	}
-	defer t.Close()
-	var result struct {
-		finding.Report
-		Script []string      `json:"script"`
-		Sync   []peers.Entry `json:"sync,omitempty"`
-	}
-	if result.Sync, err = f.syncStream(ctx, t, span, &result.Report); err != nil {
-		return err
-	}
-	if f.onlySync {
-		result.Script = []string{}
-		return f.out.answer(f.out.stderr, &result, func(io.Writer) { writeSync(f.out.stdout, "", result.Sync) })
-	}
-	w := bufio.NewWriter(f.out.stdout)
-	emit := func(line string) {
-		if f.out.json {
-			result.Script = append(result.Script, line)
-		} else {
-			fmt.Fprintln(w, line)
-		}
-	}
-	for e, err := range t.Events() {
-		if err != nil {
-			return err
-		}
-		if tick := timeline.Tick(e.Tick); tick >= span.From && tick <= span.To {
-			emit(script.Line(e))
-		}
-	}
-	emit(fmt.Sprintf("%d end", min(timeline.Tick(t.Ticks), span.To)))
-	if err := w.Flush(); err != nil {
-		return err
-	}
-	return f.out.answer(f.out.stderr, &result, func(io.Writer) { writeSync(f.out.stdout, "# ", result.Sync) })
 }

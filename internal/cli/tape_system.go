@@ -98,10 +98,3 @@ func (f *tapes) replayAtHome(ctx context.Context, t *tape.Tape, game *instrument
 	result.Note(fmt.Sprintf("%s. This result is from a replay %s; to ask more of this tape, set %s", parted, how, strings.Join(recorded.Env(), " ")))
 	return result, err
 }
-
-func lookForEmulator(s system.System) func(context.Context) (string, error) {
-	return func(context.Context) (string, error) {
-		how, err := howToRun(s)
-		return s.String() + " runs " + how, err
-	}
-}

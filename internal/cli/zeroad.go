@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -157,14 +156,6 @@ func (z *zeroADCommands) dump(ctx context.Context, src *source.Source, span time
 		result.Note(caveat)
 	}
 	return z.out.answer(z.out.stderr, &result, nil)
-}
-
-func lookForZeroAD(context.Context) (string, error) {
-	path, err := zeroad.Game{}.Find()
-	if err != nil {
-		return "", errors.New("pyrogenesis is not on the PATH")
-	}
-	return path, nil
 }
 
 func readZeroADReplay(src *source.Source) (*zeroad.Replay, error) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -104,20 +103,6 @@ func headerFor(game *instrument.Game, o RecordOptions, repo *repository) tape.He
 		h.Seed = *o.Seed
 	}
 	return h
-}
-
-// version is set by the linker in a supervisor, which is built from no module version.
-var version string
-
-// Version returns the version of this build of reprise.
-func Version() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // recorder puts what a game sends on its tape.
