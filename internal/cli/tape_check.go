@@ -116,6 +116,10 @@ func (f *tapes) runCheck(ctx context.Context, ticks wire.Tick, build desync.Buil
 	options.Ticks, options.Build = ticks, build
 	line := f.out.progressLine()
 	options.Progress = func(p desync.Progress) { line.show(p.Elapsed, p) }
+	options.Warn = func(warning string) {
+		line.clear()
+		f.out.sayf("%s", warning)
+	}
 	result, err := desync.Check(ctx, game, t, options)
 	if line.clear(); err != nil {
 		return err

@@ -29,6 +29,9 @@ import (
 // plays. A larger state is looked at less often.
 const valuesPerTick = 10_000
 
+// slowSize is the number of values from which looking at a state takes most of a run.
+const slowSize = 1_000_000
+
 // Options say what to check.
 type Options struct {
 	Kinds []finding.Kind // none for all
@@ -41,6 +44,8 @@ type Options struct {
 	For time.Duration
 	// Progress, if not nil, is told how it goes.
 	Progress func(Progress)
+	// Warn, if not nil, is told at the outset what will make it slow.
+	Warn func(string)
 }
 
 // Builder builds the game again, in a way that adjust may change.
@@ -175,6 +180,9 @@ func (s *session) runControls(ctx context.Context, result *Result) error {
 	}
 	for _, sample := range first.samples {
 		s.size = max(s.size, sample.Size)
+	}
+	if s.size > slowSize && s.Warn != nil {
+		s.Warn(fmt.Sprintf("the state has %.1f million values, so this will be slow; name the simulation's roots in reprise.toml, or mark maps and assets as local", float64(s.size)/1e6))
 	}
 	s.scope.Every, s.scope.Dense = min(wire.Tick(s.size/valuesPerTick)+1, max(s.Ticks/4, 1)), s.Ticks
 	if s.RejoinAt >= s.Ticks {

@@ -100,7 +100,11 @@ func rejoinWith(s saver, live stateValue) {
 	if experiment.Way == wire.IntoStarted {
 		fresh = reflect.NewAt(live.plan.Type, walk.DeepCopy(live.plan, rejoin.started[live.plan]))
 	}
-	loaded, err := s.roundTrip(reflect.NewAt(live.plan.Type, live.at), fresh)
+	var loaded reflect.Value
+	err := asGame(func() (err error) {
+		loaded, err = s.roundTrip(reflect.NewAt(live.plan.Type, live.at), fresh)
+		return err
+	})
 	if err != nil {
 		refuse(fmt.Sprintf("%s failed at tick %d: %v", s.name, loop.tick, err))
 	}
@@ -116,16 +120,20 @@ func inflictLosses(live stateValue, loaded unsafe.Pointer) {
 	losses.Inflict(func(slot wire.StateSlot) bool { return variesSpot(wire.VaryRejoin, wire.Spot{Name: string(slot)}) })
 }
 
-// roundTrip returns a pointer to what was loaded. It is called in a tap.
-func (s saver) roundTrip(live, fresh reflect.Value) (loaded reflect.Value, err error) {
+// asGame runs the game's own code from within a tap. A panic becomes an error.
+func asGame(f func() error) (err error) {
 	loop.task.leave()
 	defer func() {
-		if enter(); err == nil {
-			if why := recover(); why != nil {
-				err = fmt.Errorf("panic: %v", why)
-			}
+		enter()
+		if why := recover(); why != nil {
+			err = fmt.Errorf("panic: %v", why)
 		}
 	}()
+	return f()
+}
+
+// roundTrip returns a pointer to what was loaded.
+func (s saver) roundTrip(live, fresh reflect.Value) (loaded reflect.Value, err error) {
 	var written bytes.Buffer
 	results, err := callFor(s.save, []reflect.Value{live, reflect.ValueOf(&written)}[:s.save.Type().NumIn()])
 	if err != nil {

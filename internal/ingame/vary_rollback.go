@@ -56,7 +56,7 @@ func (r restorer) rollBack() {
 	var whole walk.Checkpoint
 	checker.walker.Roots(func(f walk.Field, at unsafe.Pointer) { whole.Add(f.Plan, at) })
 	rewind := markSegment()
-	if err := r.roundTrip(); err != nil {
+	if err := asGame(r.roundTrip); err != nil {
 		refuse(fmt.Sprintf("%s failed at tick %d: %v", r.name, loop.tick, err))
 	}
 	restored := reachAll(roots)
@@ -86,16 +86,7 @@ func reachAll(paths []wire.Path) (values []stateValue) {
 	return values
 }
 
-// roundTrip is called in a tap.
-func (r restorer) roundTrip() (err error) {
-	loop.task.leave()
-	defer func() {
-		if enter(); err == nil {
-			if why := recover(); why != nil {
-				err = fmt.Errorf("panic: %v", why)
-			}
-		}
-	}()
+func (r restorer) roundTrip() error {
 	restore, err := r.save()
 	if err != nil {
 		return err

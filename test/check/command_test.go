@@ -100,9 +100,7 @@ func TestCommand(t *testing.T) {
 	})
 
 	t.Run("a value is named in a state too large to list", func(t *testing.T) {
-		if r := check(t, 1, "--vary global-rand --ticks 4", "vast"); r.Findings[0].Path != "Scene.Hero.Luck" {
-			t.Errorf("found %+v", r.Findings)
-		}
+		in.Run(t, "check", ".", "--vary", "global-rand", "--ticks", "4", "--", "vast").Want(t, 1, "Scene.Hero.Luck: ", "1.2 million values")
 	})
 
 	t.Run("a search that runs out of time does not say that all is well", func(t *testing.T) {
