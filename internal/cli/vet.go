@@ -14,7 +14,8 @@ import (
 	"github.com/reprise/reprise/internal/vet"
 )
 
-// vetResult is the JSON of vet, whose findings also have a column and a fix.
+// vetResult is the JSON of vet, whose findings also have a column and a fix. Only
+// the text groups them by cause.
 type vetResult struct {
 	finding.Report
 	Hazards   []vet.Hazard `json:"findings"`
@@ -76,29 +77,21 @@ func (r *vetResult) add(hazards []vet.Hazard, moduleDir string) {
 		for i := range h.Stack {
 			relative(&h.Stack[i].File)
 		}
-		brief := h.Finding
-		if brief.Stack = nil; h.Harmless {
-			r.Notes = append(r.Notes, brief)
-			continue
+		if h.Harmless {
+			h.Stack = nil
+			r.Notes = append(r.Notes, h.Finding)
+		} else {
+			r.Hazards = append(r.Hazards, h)
 		}
-		if len(h.Stack) > 1 {
-			brief.Details = append(slices.Clip(brief.Details), "reached by "+callChain(h.Stack))
-		}
-		r.Hazards = append(r.Hazards, h)
-		r.Add(brief)
 	}
-}
-
-func callChain(stack []finding.StackFrame) string {
-	var names []string
-	for _, frame := range slices.Backward(stack) {
-		names = append(names, frame.Function)
-	}
-	return strings.Join(names, " > ")
+	r.Findings = vet.Group(r.Hazards)
 }
 
 func (r *vetResult) summary(roots []string) string {
 	s := fmt.Sprintf("%s in the %s reached from %s", term.Count(len(r.Hazards), "hazard"), term.Count(r.Functions, "function"), strings.Join(roots, ", "))
+	if len(r.Findings) < len(r.Hazards) {
+		s += ", from " + term.Count(len(r.Findings), "cause")
+	}
 	fixable := 0
 	for _, h := range r.Hazards {
 		if h.Fix != nil {

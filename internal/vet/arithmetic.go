@@ -16,7 +16,7 @@ func (w *walker) fusable(sum ast.Node, terms ...ast.Expr) []source {
 	fix, found := &Fix{Message: "round the product by a conversion"}, false
 	for _, term := range terms {
 		product, ok := ast.Unparen(term).(*ast.BinaryExpr)
-		if !ok || product.Op != token.MUL || w.isFixed(product) || !w.hasInfo(product, types.IsFloat) || w.isPowerOfTwo(product.X) || w.isPowerOfTwo(product.Y) {
+		if !ok || product.Op != token.MUL || w.isFixed(product) || !w.hasInfo(product, types.IsFloat) || w.isExact(product) {
 			continue
 		}
 		found = true
@@ -34,6 +34,21 @@ func (w *walker) fusable(sum ast.Node, terms ...ast.Expr) []source {
 		Kind: finding.FloatArch, Subject: "the rounding of this multiply and add, which arm64 fuses,", Fix: fix,
 		Remedy: "convert the product, as in float64(a*b) + c",
 	})
+}
+
+// isExact reports whether a product needs no rounding, so that fusing it changes nothing.
+func (w *walker) isExact(product *ast.BinaryExpr) bool {
+	isDouble := w.typeOf(product) == types.Typ[types.Float64]
+	return w.isPowerOfTwo(product.X) || w.isPowerOfTwo(product.Y) || isDouble && w.isWhole(product.X) && w.isWhole(product.Y)
+}
+
+// isWhole reports whether e is a whole constant, or a converted integer.
+func (w *walker) isWhole(e ast.Expr) bool {
+	if value := w.info.Types[e].Value; value != nil {
+		return constant.ToInt(value).Kind() == constant.Int
+	}
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok && w.info.Types[call.Fun].IsType() && w.hasInfo(call.Args[0], types.IsInteger)
 }
 
 // isPowerOfTwo reports whether e is a constant by which multiplying is exact.

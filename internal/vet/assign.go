@@ -13,6 +13,7 @@ import (
 type change struct {
 	manner manner
 	value  ast.Expr // what is assigned, if that is all there is to it
+	step   ast.Expr // the y of x op= y
 }
 
 func (w *walker) assignment(s *ast.AssignStmt) {
@@ -24,7 +25,7 @@ func (w *walker) assignment(s *ast.AssignStmt) {
 			if s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN {
 				sources = append(sources, w.fusable(s, right)...)
 			}
-			w.update(left, w.mannerOf(operators[s.Tok], left), append(sources, w.narrow(s, operators[s.Tok], left, right)...))
+			w.update(left, change{manner: w.mannerOf(operators[s.Tok], left), step: right}, append(sources, w.narrow(s, operators[s.Tok], left, right)...))
 			continue
 		}
 		if literal, ok := right.(*ast.FuncLit); ok && w.isOnlyCalled(w.variable(left)) {
@@ -32,7 +33,7 @@ func (w *walker) assignment(s *ast.AssignStmt) {
 			continue
 		}
 		if rest, manner, ok := w.accumulation(left, right); ok {
-			w.update(left, manner, w.exprs(rest))
+			w.update(left, change{manner: manner}, w.exprs(rest))
 			continue
 		}
 		if i < len(s.Rhs) { // the results of one call share their sources
@@ -41,7 +42,7 @@ func (w *walker) assignment(s *ast.AssignStmt) {
 		if text(left) == "_" || w.resetsLoggedCounter(left, right) {
 			continue
 		}
-		c := change{w.assignManner(left, right), right}
+		c := change{manner: w.assignManner(left, right), value: right}
 		if index, ok := left.(*ast.IndexExpr); ok && !isMap(w.typeOf(index.X)) && w.filesByOwnIndex(index.Index, right) {
 			c.manner = commutes
 		}
@@ -89,9 +90,9 @@ func (w *walker) accumulation(left, right ast.Expr) (rest []ast.Expr, m manner, 
 }
 
 // update is a store whose new value depends on the old, which counts as no read.
-func (w *walker) update(e ast.Expr, m manner, sources []source) {
+func (w *walker) update(e ast.Expr, c change, sources []source) {
 	p := w.placeOf(e, 0)
-	w.store(p, e, change{manner: m}, slices.Concat(sources, w.pathSources(e), []source{{node: p.node}}))
+	w.store(p, e, c, slices.Concat(sources, w.pathSources(e), []source{{node: p.node, grows: c.manner == appends}}))
 }
 
 // pathSources is what picks the place that e stands for.
@@ -124,11 +125,16 @@ func (w *walker) store(p place, e ast.Expr, c change, sources []source) {
 	}
 	w.flow(sources, to)
 	for _, sc := range w.scopes {
-		written := write{Memory: w.memoryOf(sc, p, e), Manner: c.manner, At: w.position(e), Own: w.reports(finding.DrawMutation, e)}
+		written := write{Memory: w.memoryOf(sc, p, e), Manner: c.manner, At: w.position(e), In: w.fn.ID}
+		written.Own, written.Always = w.reports(finding.DrawMutation, e), len(w.decided) == 0
+		if c.step != nil && sc != w.scopes[0] && w.isSameEachTime(sc, c.step) && w.isOnlyUpdate(sc, e) {
+			written.Manner = commutes // equal steps, even of a float
+		}
 		if c.manner == overwrites && c.value != nil && w.isSameEachTime(sc, c.value) {
 			written.Manner, written.Value = setsOne, text(c.value)
 		}
-		if written.Holder != private {
+		// Which of several errors is kept changes only its words.
+		if written.Holder != private && (sc == w.scopes[0] || !types.Identical(w.info.TypeOf(e), errorType)) {
 			sc.Writes = append(sc.Writes, written)
 		}
 	}
@@ -139,12 +145,17 @@ func (w *walker) isSameEachTime(sc *scope, value ast.Expr) bool {
 		!find(value, func(*ast.CallExpr) bool { return true }) && !find(value, func(*ast.BinaryExpr) bool { return true })
 }
 
+// isOnlyUpdate reports whether a scope assigns to e in just one place.
+func (w *walker) isOnlyUpdate(sc *scope, e ast.Expr) bool {
+	return !find(sc.extent, func(a *ast.AssignStmt) bool { return a.Lhs[0] != e && text(a.Lhs[0]) == text(e) })
+}
+
 // assignManner goes by the ifs around an assignment.
 func (w *walker) assignManner(left, right ast.Expr) manner {
 	for _, s := range w.conditions {
 		var compared, byUnique, tied, empty bool
 		for n := range ast.Preorder(s.Cond) {
-			b, ok := n.(*ast.BinaryExpr)
+			b, ok := asComparison(n)
 			if !ok {
 				continue
 			}
@@ -168,6 +179,17 @@ func (w *walker) assignManner(left, right ast.Expr) manner {
 		}
 	}
 	return overwrites
+}
+
+// asComparison returns a binary expression, or x < y for x.Before(y) and its like.
+func asComparison(n ast.Node) (*ast.BinaryExpr, bool) {
+	if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 1 {
+		if method, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains([]string{"Before", "After", "Less"}, method.Sel.Name) {
+			return &ast.BinaryExpr{X: method.X, Op: token.LSS, Y: call.Args[0]}, true
+		}
+	}
+	b, ok := n.(*ast.BinaryExpr)
+	return b, ok
 }
 
 // ordersByUnique reports whether an if compares something that no two elements

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -21,7 +22,7 @@ func (w *walker) call(e *ast.CallExpr) []source {
 	case *types.Builtin:
 		return w.builtin(callee.Name(), e)
 	case *types.Func:
-		if w.isOpaque(callee.Pkg()) {
+		if w.isOpaque(callee.Pkg()) || isLogMethod(callee) {
 			return w.libraryCall(callee, e)
 		}
 		id := w.calleeID(callee)
@@ -61,7 +62,7 @@ func (w *walker) invoke(c call, e *ast.CallExpr, operands []ast.Expr) []source {
 		sources = append(append(sources, passed...), w.callback(operand)...)
 	}
 	w.flow(w.causes(), node{control, string(c.Callee)})
-	c.At, c.Own = w.position(e), w.reports(finding.DrawMutation, e)
+	c.At, c.In, c.Own = w.position(e), w.fn.ID, w.reports(finding.DrawMutation, e)
 	for _, sc := range w.scopes {
 		c.Args = nil
 		for _, operand := range operands {
@@ -126,7 +127,8 @@ func (w *walker) libraryCall(f *types.Func, e *ast.CallExpr) (sources []source) 
 	if over, ok := w.mapOf(e); ok {
 		return append(w.expr(over), w.suspect(e, mapOrderHazard(over, true))...)
 	}
-	if h, ok := sourceHazard(name); ok {
+	// A whole power is only multiplied out, alike on every CPU.
+	if h, ok := sourceHazard(name); ok && (name != "math.Pow" || !w.isWhole(e.Args[len(e.Args)-1])) {
 		sources = w.suspect(e, h)
 	}
 	if name == "sync.Pool.Get" {
@@ -180,10 +182,17 @@ func (w *walker) libraryEffect(f *types.Func, e *ast.CallExpr, sources []source)
 		return w.sort(name, e, sources)
 	}
 	if m, ok := changesOperand(f); ok && len(operands) > 0 && !w.isOutput(e) {
-		w.store(w.target(operands[0], 0), operands[0], change{manner: m}, sources)
+		p := w.target(operands[0], 0)
+		if f.Name() == "Set" && len(operands) == 3 { // a key and a value
+			p.indexes = append(slices.Clip(p.indexes), operands[1])
+		}
+		w.store(p, operands[0], change{manner: m}, sources)
 	}
-	if ignoresOrder(name) {
+	switch {
+	case ignoresOrder(name):
 		return orderFree(sources)
+	case formats(name):
+		return asText(sources)
 	}
 	return sources
 }
@@ -195,6 +204,6 @@ func (w *walker) isOutput(e *ast.CallExpr) bool {
 		return false
 	}
 	operands := w.operands(e)
-	return isOutputPackage(f.Pkg().Path()) || slices.Contains([]string{"fmt.Print", "fmt.Printf", "fmt.Println"}, libraryName(f)) ||
-		len(operands) > 0 && isDevice(w.info.TypeOf(operands[0]))
+	return isOutputPackage(f.Pkg().Path()) || isForPeople(libraryName(f)) || isLogMethod(f) ||
+		len(operands) > 0 && (isDevice(w.info.TypeOf(operands[0])) || strings.Contains(f.Name(), "Write") && isFile(w.info.TypeOf(operands[0])))
 }

@@ -59,6 +59,10 @@ func (w *walker) expr(e ast.Expr) []source {
 		return w.exprs(e.Elts)
 	case *ast.KeyValueExpr:
 		if field := w.variable(e.Key); field != nil && field.IsField() {
+			if path, _ := namedWithin(field.Type()); path == "time" { // a stamp, which says nothing of the rest
+				w.flow(w.expr(e.Value), w.nodeOf(field))
+				return nil
+			}
 			return w.expr(e.Value)
 		}
 		return append(w.expr(e.Key), w.expr(e.Value)...)

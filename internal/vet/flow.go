@@ -44,8 +44,8 @@ type taint struct {
 	onlyOrder bool
 	// inCallee says that it came in by a call, whose caller has the result's flow already.
 	inCallee bool
-	// stored says that it has been in the state.
-	stored bool
+	// stored says that it has been in the state, and isText that it has been put into words.
+	stored, isText bool
 }
 
 // fate is where a difference ends up.
@@ -57,11 +57,17 @@ type fate struct {
 	shown bool
 }
 
-// follow finds the fate of differences that arrive at seeds. With readoutsPass, times
-// and texts only hand a difference on.
-func (f *flows) follow(seeds []taint, readoutsPass bool) (end fate) {
+// leniency is the ways of keeping a difference that do not count as computing from it.
+type leniency struct {
+	readouts bool // times and texts only hand it on
+	text     bool // once put into words, it goes no further than where those are kept
+	growth   bool // appending to a list reads nothing of it
+}
+
+// follow finds the fate of a difference.
+func (f *flows) follow(seed taint, lenient leniency) (end fate) {
 	seen := map[taint]bool{}
-	for queue := slices.Clone(seeds); len(queue) > 0; queue = queue[1:] {
+	for queue := []taint{seed}; len(queue) > 0; queue = queue[1:] {
 		t := queue[0]
 		switch kind := t.at.Kind; {
 		case t.onlyOrder && f.sorted[t.at], kind == result && t.inCallee:
@@ -71,7 +77,7 @@ func (f *flows) follow(seeds []taint, readoutsPass bool) (end fate) {
 		case kind == parameter || kind == control:
 			t.inCallee = true
 		case t.at.isState():
-			counts := kind == state || !readoutsPass
+			counts := kind == state || !lenient.readouts
 			if counts && t.stored {
 				end.feeds = t.at
 				return end
@@ -80,15 +86,17 @@ func (f *flows) follow(seeds []taint, readoutsPass bool) (end fate) {
 				end.rests = append(end.rests, t.at)
 			}
 		}
-		if seen[t] {
+		if seen[t] || t.isText && t.at.isState() {
 			continue
 		}
 		seen[t] = true
 		for _, e := range f.from[t.at] {
-			if next := t; !t.onlyOrder || !e.OrderFree {
-				next.at = e.To
-				queue = append(queue, next)
+			if t.onlyOrder && e.OrderFree || lenient.growth && e.Grows {
+				continue
 			}
+			next := t
+			next.at, next.isText = e.To, t.isText || lenient.text && e.AsText
+			queue = append(queue, next)
 		}
 	}
 	return end
@@ -99,6 +107,6 @@ func (f *flows) isOnlyShown(n node) bool {
 	if f.drawn[n] {
 		return true
 	}
-	end := f.follow([]taint{{at: n}}, true)
+	end := f.follow(taint{at: n}, leniency{readouts: true})
 	return end.shown || slices.ContainsFunc(end.rests, func(n node) bool { return f.drawn[n] })
 }

@@ -18,7 +18,8 @@ type Hazard struct {
 	// Harmless says that the difference is only drawn or logged.
 	Harmless bool `json:"-"`
 
-	at token.Position
+	at      token.Position
+	decides node
 }
 
 // hazards returns what Update reaches and is changed by, by kind and place.
@@ -60,53 +61,72 @@ func oneALine(sorted []Hazard) (merged []Hazard) {
 }
 
 func (p *program) judge(f *flows, fn *function, h hazard) (Hazard, bool) {
-	seeds, at := []taint{{at: h.Origin, onlyOrder: h.OnlyOrder}}, h.At
-	var (
-		end     = f.follow(seeds, h.Kind == finding.WallClock)
-		details []string
-	)
-	for _, w := range p.unorderedWrites(fn, h) {
-		next := f.follow([]taint{{at: w.Node, onlyOrder: w.Manner == appends}}, false)
-		if end.feeds.Kind != nowhere || next.feeds.Kind == nowhere && (len(next.rests) == 0 || len(end.rests) > 0) {
-			end.rests = append(end.rests, next.rests...)
-			continue
-		}
-		end.feeds, end.rests = next.feeds, append(end.rests, next.rests...)
-		details = []string{fmt.Sprintf("through %s, written at %s:%d", w.Text, filepath.Base(w.At.Filename), w.At.Line)}
+	isClock := h.Kind == finding.WallClock
+	end := f.follow(taint{at: h.Origin, onlyOrder: h.OnlyOrder}, leniency{readouts: isClock, text: isClock || h.Kind == finding.FloatArch})
+	reached, counts := f.weigh(end)
+	if isClock && !slices.ContainsFunc(end.rests, func(n node) bool { return n.Kind != readout }) {
+		counts = false // a stamp, such as the date of a saved game
 	}
-	reached, harmless := end.feeds, false
-	if reached.Kind == nowhere {
-		if len(end.rests) == 0 {
-			return Hazard{}, false
+	var details []string
+	for _, w := range p.unorderedWrites(fn, h) {
+		if counts {
+			break
 		}
-		i := slices.IndexFunc(end.rests, func(n node) bool { return !f.isOnlyShown(n) })
-		reached, harmless = end.rests[max(i, 0)], i < 0
-	} else if len(end.rests) > 0 {
-		reached = end.rests[0]
+		if next, nextCounts := f.weigh(f.follow(taint{at: w.Node, onlyOrder: w.Manner == appends}, leniency{})); nextCounts {
+			reached, counts = next, true
+			details = []string{fmt.Sprintf("through %s, written at %s:%d", w.Text, filepath.Base(w.At.Filename), w.At.Line)}
+		} else {
+			reached = cmp.Or(reached, next)
+		}
+	}
+	if reached.Kind == nowhere {
+		return Hazard{}, false
 	}
 	message := h.Subject + " decides " + reached.label()
-	if harmless {
-		message, h.Remedy, h.Fix, details = message+", which is only drawn or logged", "", nil, nil
+	if !counts {
+		message, h.Remedy, h.Fix = message+", which is only kept, drawn or logged", "", nil
 	}
 	return Hazard{
-		Finding: finding.Finding{Kind: h.Kind, Message: message, File: at.Filename, Line: at.Line, Details: details, Remedy: h.Remedy, Stack: p.update.stack(fn, at)},
-		Column:  at.Column, Fix: h.Fix, Harmless: harmless, at: at,
+		Finding: finding.Finding{Kind: h.Kind, Message: message, File: h.At.Filename, Line: h.At.Line, Details: details, Remedy: h.Remedy, Stack: p.update.stack(fn, h.At)},
+		Column:  h.At.Column, Fix: h.Fix, Harmless: !counts, at: h.At, decides: reached,
 	}, true
 }
 
+// weigh returns the first state that a difference reaches, if any, and whether that
+// is more than a thing to show.
+func (f *flows) weigh(end fate) (reached node, counts bool) {
+	if len(end.rests) == 0 {
+		return node{}, false
+	}
+	if end.feeds.Kind != nowhere {
+		return end.rests[0], true
+	}
+	i := slices.IndexFunc(end.rests, func(n node) bool { return !f.isOnlyShown(n) })
+	return end.rests[max(i, 0)], i >= 0
+}
+
 // unorderedWrites returns the writes of a hazard's region whose outcome depends on the order.
-func (p *program) unorderedWrites(fn *function, h hazard) (unordered []write) {
+func (p *program) unorderedWrites(fn *function, h hazard) (unordered []effect) {
 	if h.Region == nil {
 		return nil
 	}
-	writes, reads := p.writesOf(h.Region, true), p.readsOf(h.Region)
-	changesElements := slices.ContainsFunc(writes, func(w write) bool { return w.Holder == element })
+	writes, reads := p.effects.of(h.Region), p.readsOf(h.Region)
+	changesElements := slices.ContainsFunc(writes, func(w effect) bool { return w.holder == element })
+	values := map[node]map[string]bool{} // that the rounds set in one place
+	for _, w := range writes {
+		if w.Manner == setsOne && w.holder != element {
+			if values[w.Node] == nil {
+				values[w.Node] = map[string]bool{}
+			}
+			values[w.Node][w.Value] = true
+		}
+	}
 	for _, w := range writes {
 		var matters bool
 		switch {
 		case h.Region.Exits:
-			matters = w.Manner != setsOne || w.Holder == element
-		case w.Holder == element:
+			matters = w.Manner != setsOne || w.holder == element
+		case w.holder == element:
 		case h.Kind == finding.GoroutineOrder && !h.Awaited:
 			matters = w.Manner != appends || !h.Once // one sender keeps a channel's order
 		case h.Once:
@@ -115,9 +135,7 @@ func (p *program) unorderedWrites(fn *function, h hazard) (unordered []write) {
 			matters = reads[w.Node] && h.Kind == finding.MapOrder
 		case w.Manner == setsOne:
 			matters = reads[w.Node] && changesElements && slices.Contains(h.Region.Reads, w.Node) ||
-				slices.ContainsFunc(writes, func(o write) bool {
-					return o.Node == w.Node && o.Manner == setsOne && o.Value != w.Value && o.Holder != element
-				})
+				len(values[w.Node]) > 1
 		default:
 			matters = w.Manner <= appends
 		}
@@ -125,37 +143,27 @@ func (p *program) unorderedWrites(fn *function, h hazard) (unordered []write) {
 			unordered = append(unordered, w)
 		}
 	}
+	// One that the user can see for themselves is the best to name.
+	slices.SortStableFunc(unordered, func(a, b effect) int { return a.remoteness() - b.remoteness() })
 	return unordered
 }
 
-// hasRival reports whether another goroutine that fn starts writes the same place.
-func (p *program) hasRival(fn *function, h hazard, w write) bool {
-	return slices.ContainsFunc(fn.Hazards, func(other hazard) bool {
-		return other.Kind == finding.GoroutineOrder && other.At != h.At &&
-			slices.ContainsFunc(p.writesOf(other.Region, true), func(o write) bool { return o.Node == w.Node && o.Text == w.Text })
-	})
+func (w effect) remoteness() int {
+	switch {
+	case !w.Own:
+		return 2
+	case w.guessed:
+		return 1
+	}
+	return 0
 }
 
-// drawMutations returns the writes under Draw and Layout from which Update computes state.
-func (p *program) drawMutations(f *flows) (found []Hazard) {
-	for _, root := range p.draw.order {
-		if p.draw.caller[root.ID].from != nil {
-			break
-		}
-		for _, w := range p.effects[root.ID] {
-			if !w.Own || w.Guessed || !w.Node.isState() || w.Manner == fillsLazily {
-				continue
-			}
-			if end := f.follow([]taint{{at: w.Node}}, false); end.feeds.Kind != nowhere {
-				found = append(found, Hazard{Column: w.At.Column, at: w.At, Finding: finding.Finding{
-					Kind: finding.DrawMutation, File: w.At.Filename, Line: w.At.Line,
-					Message: fmt.Sprintf("%s changes %s, from which Update computes %s", root.Name, w.Text, end.feeds.label()),
-					Remedy:  "make this change in Update, or give Draw a copy of its own",
-				}})
-			}
-		}
-	}
-	return found
+// hasRival reports whether another goroutine that fn starts writes the same place.
+func (p *program) hasRival(fn *function, h hazard, w effect) bool {
+	return slices.ContainsFunc(fn.Hazards, func(other hazard) bool {
+		return other.Kind == finding.GoroutineOrder && other.At != h.At &&
+			slices.ContainsFunc(p.effects.of(other.Region), func(o effect) bool { return o.Node == w.Node && o.Text == w.Text })
+	})
 }
 
 // stack returns the shortest chain of calls from a root to a place in fn.

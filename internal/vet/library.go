@@ -72,6 +72,30 @@ func isDevice(t types.Type) bool {
 	return isOutputPackage(path) || path == "os" && name == "File"
 }
 
+// isFile reports whether a type can be closed, and is no connection to a peer.
+func isFile(t types.Type) bool {
+	has := func(method string) bool {
+		found, _, _ := types.LookupFieldOrMethod(t, true, nil, method)
+		return found != nil
+	}
+	return has("Close") && !has("LocalAddr")
+}
+
+// isForPeople holds for the making of an error too: whether there is one counts, but not its words.
+func isForPeople(name string) bool {
+	return slices.Contains([]string{"fmt.Print", "fmt.Printf", "fmt.Println", "fmt.Errorf", "errors.New"}, name)
+}
+
+// isLogMethod recognises a game's own Logf, in whatever package.
+func isLogMethod(f *types.Func) bool {
+	return f.Signature().Variadic() && f.Signature().Results().Len() == 0 &&
+		slices.Contains([]string{"logf", "debugf", "infof", "warnf", "warningf", "tracef"}, strings.ToLower(f.Name()))
+}
+
+func formats(name string) bool {
+	return hasAnyPrefix(name, "fmt.Sprint", "strconv.Format", "strconv.Itoa", "time.Time.Format", "time.Time.String", "time.Duration.String")
+}
+
 func isReadout(t types.Type) bool {
 	path, name := namedWithin(t)
 	return path == "time" || path == "" && name == "string" || path == "strings"

@@ -11,7 +11,7 @@ type program struct {
 	vague map[funcID]bool
 	// update and draw are the functions that those callbacks reach.
 	update, draw reach
-	effects      map[funcID][]write
+	effects      effectTable
 }
 
 const fewTargets = 3
@@ -29,7 +29,7 @@ type step struct {
 }
 
 func link(summaries []*summary, updates, draws []funcID) *program {
-	p := &program{vague: map[funcID]bool{}, functions: map[funcID]*function{}, targets: map[funcID][]funcID{}, effects: map[funcID][]write{}}
+	p := &program{vague: map[funcID]bool{}, functions: map[funcID]*function{}, targets: map[funcID][]funcID{}}
 	var values []funcValue
 	withMethod := map[string][]methodSet{}
 	for _, s := range summaries {
@@ -52,7 +52,7 @@ func link(summaries []*summary, updates, draws []funcID) *program {
 		}
 	}
 	p.update, p.draw = p.reachFrom(updates), p.reachFrom(draws)
-	p.gatherEffects()
+	p.effects = effectTable{program: p, sets: map[callShape]*effectSet{}, classes: map[writeClass]classID{}}
 	return p
 }
 
@@ -99,92 +99,17 @@ func (p *program) reachFrom(roots []funcID) reach {
 	for _, root := range roots {
 		add(root, step{})
 	}
-	for i := 0; i < len(r.order); i++ {
-		for j, c := range r.order[i].Body.Calls {
-			if !c.OfParameter {
-				add(c.Callee, step{r.order[i], &r.order[i].Body.Calls[j]})
+	// A way that is sure to exist is the one to show.
+	for _, vagueToo := range []bool{false, true} {
+		for i := 0; i < len(r.order); i++ {
+			for j, c := range r.order[i].Body.Calls {
+				if !c.OfParameter && (vagueToo || !p.vague[c.Callee]) {
+					add(c.Callee, step{r.order[i], &r.order[i].Body.Calls[j]})
+				}
 			}
 		}
 	}
 	return r
-}
-
-// effectKey is what tells writes apart, for those who call a function.
-type effectKey struct {
-	holder  holder
-	node    node
-	manner  manner
-	value   string
-	slots   paramSet
-	own     bool
-	guessed bool
-}
-
-// gatherEffects finds what each function writes, with all that it calls.
-func (p *program) gatherEffects() {
-	fns, known := slices.Concat(p.update.order, p.draw.order), map[funcID]map[effectKey]bool{}
-	for changed := true; changed; {
-		changed = false
-		for _, fn := range slices.Backward(fns) {
-			if known[fn.ID] == nil {
-				known[fn.ID] = map[effectKey]bool{}
-			}
-			for _, w := range p.writesOf(&fn.Body, false) {
-				if key := (effectKey{w.Holder, w.Node, w.Manner, w.Value, w.Slots, w.Own, w.Guessed}); w.Until != fn.ID && !known[fn.ID][key] {
-					known[fn.ID][key], p.effects[fn.ID], changed = true, append(p.effects[fn.ID], w), true
-				}
-			}
-		}
-	}
-}
-
-// writesOf returns a region's writes and those of its callees, as the region sees them.
-func (p *program) writesOf(r *region, withCallbacks bool) []write {
-	writes := slices.Clone(r.Writes)
-	for _, c := range r.Calls {
-		if c.OfParameter && !withCallbacks {
-			continue
-		}
-		for _, callee := range p.callees(c.Callee) {
-			args := c.Args
-			if bound := callee.Params - len(args); bound > 0 && p.functions[c.Callee] == nil { // a method value
-				args = append(slices.Repeat([]argument{{Memory: Memory{Holder: shared}}}, bound), args...)
-			}
-			for _, w := range p.effects[callee.ID] {
-				if w = w.seenFrom(c, args); w.Holder != private {
-					w.Guessed = w.Guessed || p.vague[c.Callee]
-					writes = append(writes, w)
-				}
-			}
-		}
-	}
-	return writes
-}
-
-// seenFrom translates a callee's write to its caller's terms.
-func (w write) seenFrom(c call, args []argument) write {
-	slots, picked := w.Slots, false
-	w.Slots = 0
-	for i, arg := range args {
-		if slots&(1<<i) != 0 {
-			w.Slots, picked = w.Slots|arg.Params, picked || arg.Picks
-		}
-	}
-	switch {
-	case w.Holder < 0:
-	case int(w.Holder) >= len(args): // a callback, whose arguments come from elsewhere
-		w.Holder = shared
-	default:
-		arg := args[w.Holder]
-		if w.Node.Kind == nowhere || w.Direct && arg.Inline { // the callee knows only a part of the caller's field
-			w.Node, w.Text, w.At, w.Own = arg.Node, arg.Text, c.At, c.Own
-		}
-		w.Holder, w.Direct, w.Slots, w.Until = arg.Holder, w.Direct && arg.Direct, w.Slots|arg.Slots, arg.Until
-	}
-	if picked && w.Holder != private {
-		w.Holder = element
-	}
-	return w
 }
 
 // readsOf returns the nodes that a region reads, with all that it calls.

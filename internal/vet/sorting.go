@@ -45,16 +45,15 @@ func (w *walker) soleKey(compare ast.Expr) (key string, mayTie bool) {
 	if !ok || len(only.Results) != 1 {
 		return "", false
 	}
-	var by ast.Expr
-	switch r := ast.Unparen(only.Results[0]).(type) {
-	case *ast.BinaryExpr:
-		if r.Op != token.LOR && r.Op != token.LAND {
-			by = r.X
-		}
-	case *ast.CallExpr:
-		if strings.HasSuffix(text(r.Fun), ".Compare") && len(r.Args) == 2 {
-			by = r.Args[0]
-		}
+	by := only.Results[0]
+	if r, ok := ast.Unparen(by).(*ast.BinaryExpr); ok && r.Op != token.LOR && r.Op != token.LAND {
+		by = r.X
+	}
+	if r, ok := ast.Unparen(by).(*ast.CallExpr); ok && strings.HasSuffix(text(r.Fun), ".Compare") && len(r.Args) == 2 {
+		by = r.Args[0]
+	}
+	if by == only.Results[0] {
+		return "", false
 	}
 	switch by := ast.Unparen(by).(type) {
 	case *ast.SelectorExpr:

@@ -26,8 +26,8 @@ type walker struct {
 
 // source is something that a value depends on.
 type source struct {
-	node      node
-	orderFree bool
+	node                     node
+	orderFree, asText, grows bool // as in edge
 	// byPosition says that one element is taken, such as the first, so the order always counts.
 	byPosition bool
 }
@@ -40,9 +40,17 @@ func orderFree(sources []source) []source {
 	return sources
 }
 
+func asText(sources []source) []source {
+	sources = slices.Clone(sources)
+	for i := range sources {
+		sources[i].asText = true
+	}
+	return sources
+}
+
 func (w *walker) flow(sources []source, to node) {
 	for _, from := range sources {
-		if e := (edge{from.node, to, from.orderFree}); to.Kind != nowhere && !w.seen[e] {
+		if e := (edge{from.node, to, from.orderFree, from.asText, from.grows}); to.Kind != nowhere && !w.seen[e] {
 			w.seen[e], w.fn.Edges = true, append(w.fn.Edges, e)
 		}
 	}
@@ -96,7 +104,7 @@ func (w *walker) stmt(s ast.Stmt) {
 	case *ast.AssignStmt:
 		w.assignment(s)
 	case *ast.IncDecStmt:
-		w.update(s.X, commutes, nil)
+		w.update(s.X, change{manner: commutes}, nil)
 	case *ast.SendStmt:
 		w.store(w.target(s.Chan, 0), s.Chan, change{manner: appends}, w.expr(s.Value))
 	case *ast.DeclStmt:

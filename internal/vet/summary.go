@@ -96,6 +96,10 @@ type edge struct {
 	From, To node
 	// OrderFree says that it does not depend on the order of From's elements.
 	OrderFree bool
+	// AsText says that From is put into words on the way.
+	AsText bool
+	// Grows says that To is From with more appended.
+	Grows bool
 }
 
 // region is the effects of a function, of one round of a loop, or of a goroutine.
@@ -109,7 +113,7 @@ type region struct {
 
 // holder says whose memory something is, as seen from a region. A holder of 0 or
 // more is the memory that this parameter leads to.
-type holder int
+type holder int16
 
 const (
 	shared  holder = -1 - iota
@@ -151,15 +155,19 @@ type write struct {
 	Manner manner
 	Value  string
 	At     token.Position
-	Own    bool // At is in the user's code, and not silenced for draw-mutation
-	// Guessed says that it lies behind a call of a function value that could be any of many.
-	Guessed bool
+	Own    bool   // At is in the user's code, and not silenced for draw-mutation
+	In     funcID // that At lies in
+	// Part is the field within Node that a callee wrote, if it knew only of that.
+	Part node
+	// Always says that the function makes it whenever it is called.
+	Always bool
 }
 
 type call struct {
 	Callee funcID
 	Args   []argument
 	At     token.Position
+	In     funcID
 	Own    bool
 	// OfParameter marks a call of a callback. Whoever passed it is taken to call it.
 	OfParameter bool

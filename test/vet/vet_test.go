@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	files       = []string{"main.go", "sim/maps.go", "sim/sim.go"}
+	files       = []string{"main.go", "lookalikes.go", "sim/maps.go", "sim/sim.go"}
 	wantComment = regexp.MustCompile(`// want (\S+)`)
 )
 
@@ -51,8 +51,14 @@ func compare(t *testing.T, got, want []string) {
 
 func TestEachHazardIsNamedAndNothingElse(t *testing.T) {
 	game := gametest.Module(t, "testdata/game")
-	result := game.Run(t, "vet", "--json", ".").Want(t, 1, "rand.IntN decides shake, which is only drawn or logged")
+	result := game.Run(t, "vet", "--json", ".").Want(t, 1, "rand.IntN decides shake, which is only kept, drawn or logged")
 	compare(t, found(t, result), wanted(t, game))
+
+	line := func(text string) int { return game.Line(t, "main.go", text) }
+	text := game.Run(t, "vet", ".").Want(t, 1, fmt.Sprintf("    also main.go:%d: Game.Draw changes g.camera", line("g.camera.add(")), "reached by Game.Draw > lookalikes.draw")
+	if causes := strings.Count(text.Stdout, ": float-arch: "); causes != 2 {
+		t.Errorf("got %d findings of float-arch, want one for fusing and one for package math", causes)
+	}
 }
 
 func TestUnderGoVet(t *testing.T) {
@@ -78,6 +84,7 @@ func TestFixesCompileAndMend(t *testing.T) {
 	}
 	compare(t, left, []string{
 		fmt.Sprintf("sim/maps.go:%d map-order", game.Line(t, "sim/maps.go", "slices.Collect(")),
+		fmt.Sprintf("lookalikes.go:%d float-arch", game.Line(t, "lookalikes.go", "1.5)")),
 		fmt.Sprintf("sim/sim.go:%d float-arch", game.Line(t, "sim/sim.go", "math.Exp(")),
 	})
 	if fixed := game.Read(t, "sim/sim.go"); strings.Count(fixed, "\n") != strings.Count(fixed, "\r\n") {

@@ -31,6 +31,7 @@ type Game struct {
 	handlers []func(*Game)
 	rng      *rand.Rand
 	queue    []int
+	others   *lookalikes
 
 	gold, bob, shotY, width int
 	pos, camera             vec
@@ -47,6 +48,7 @@ type Game struct {
 func (g *Game) Update() error {
 	began := time.Now()
 	g.world.Step()
+	g.others.update()
 	g.scene.Step(g)
 	for _, handle := range g.handlers {
 		handle(g)
@@ -95,6 +97,7 @@ func (g *Game) Draw(screen *ebiten.Image) {
 	jitter := g.rng.IntN(2) // want draw-mutation
 	sort.Ints(g.queue)      // want draw-mutation
 
+	g.others.draw(screen)
 	g.frames++
 	at := g.pos
 	at.add(vec{jitter + rand.IntN(2), g.shake + g.lookup(1)})
@@ -106,6 +109,10 @@ func (g *Game) Draw(screen *ebiten.Image) {
 
 func (g *Game) Layout(w, h int) (int, int) {
 	g.width = w // want draw-mutation
+	g.others.width = 320
+	if w > 800 {
+		g.others.wide = true // want draw-mutation
+	}
 	return w, h
 }
 
