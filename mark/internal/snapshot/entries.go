@@ -3,6 +3,7 @@ package snapshot
 import (
 	"math/bits"
 	"reflect"
+	"time"
 	"unsafe"
 )
 
@@ -119,6 +120,9 @@ func (e *Encoder) looks(p *plan, at unsafe.Pointer, h uint64, follow bool) uint6
 			h = e.looks(p.elem, unsafe.Add(at, uintptr(i)*p.elem.size), h, follow)
 		}
 	case reflect.Struct:
+		if p.typ == timeType {
+			h = mix(h, uint64((*time.Time)(at).UnixNano()))
+		}
 		for _, f := range p.fields {
 			h = e.looks(f.plan, unsafe.Add(at, f.offset), h, follow)
 		}

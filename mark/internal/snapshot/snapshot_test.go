@@ -61,6 +61,16 @@ func TestOrderOfMapsAndLocalFieldsDoNotCount(t *testing.T) {
 	}
 }
 
+func TestTimesAsKeysHaveAnOrder(t *testing.T) {
+	due := map[time.Time]bool{}
+	for i := int64(0); i < 100; i++ {
+		due[time.Unix(i, 0)] = true
+	}
+	if first, second := encode(&due), encode(&due); !bytes.Equal(first, second) {
+		t.Error("one map has different bytes")
+	}
+}
+
 func TestEveryChangeCounts(t *testing.T) {
 	order := []int{0, 1, 2}
 	for name, change := range map[string]func(*world){
