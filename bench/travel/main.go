@@ -46,6 +46,7 @@ func measure(tape string, ticks, rows int) error {
 		{"find", tape, "Units[*].HP < -50"},
 		{"find", tape, "isNaN(Units[*].Pos.X)"},
 		{"find", tape, "Units[*].HP < Units[*].Cooldown - 500"},
+		{"find", tape, "Units[*].Pos.X > Units[*].Pos.Y + Player.Pos.X + 7000"},
 		{"history", tape, "Kills"},
 		{"history", tape, "Units[3].HP"},
 		{"history", tape, "Units[3].Pos.X"},

@@ -19,7 +19,7 @@ import (
 // An index is one file of zstd frames: for each block, its long columns and then
 // its blockHead; at the end the contents, and in eight bytes where they lie. It
 // is only a cache, so its key names its format and no older one is read.
-const format = "1"
+const format = "2"
 
 // shortColumn is the length below which a column lies in its blockHead.
 const shortColumn = 128

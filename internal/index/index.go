@@ -101,7 +101,7 @@ func open(ctx context.Context, s Source, path string) (*Index, error) {
 		}
 	}
 	x.replayed = func(t timeline.Tick) (root *timeline.Node, err error) {
-		err = x.Scan(ctx, timeline.Span{From: t, To: t}, []state.Want{{}}, func(_ timeline.Tick, n *timeline.Node) bool {
+		err = x.Scan(ctx, timeline.Span{From: t, To: t}, &state.Query{Wants: []state.Want{{}}}, func(_ timeline.Tick, n *timeline.Node) bool {
 			root = n
 			return false
 		})
@@ -142,13 +142,13 @@ func (x *Index) Ending() string { return x.contents.Ending }
 func (x *Index) Parted() timeline.Tick { return x.contents.Parted }
 
 // Scan implements state.Scanner.
-func (x *Index) Scan(ctx context.Context, span timeline.Span, wants []state.Want, visit func(timeline.Tick, *timeline.Node) bool) error {
-	scanner := snapshot.NewScanner(wants)
+func (x *Index) Scan(ctx context.Context, span timeline.Span, q *state.Query, visit func(timeline.Tick, *timeline.Node) bool) error {
+	scanner := snapshot.NewScanner(q.Wants)
 	err := x.blocks(ctx, span, func(schema *snapshot.Schema, b snapshot.Block) error {
-		image, sieve := schema.Image(b), schema.Sieve(b, wants)
-		first, _ := slices.BinarySearch(b.Ticks, span.From)
-		for i := first; i < len(b.Ticks) && b.Ticks[i] <= span.To; i++ {
-			if x.furthest = max(x.furthest, b.Ticks[i]); sieve != nil && sieve.Skips(i) {
+		image, sieve := schema.Image(b), schema.Sieve(b, q.Clue)
+		for i := 0; i < len(b.Ticks) && b.Ticks[i] <= span.To; i++ {
+			x.furthest = max(x.furthest, b.Ticks[i])
+			if sieve != nil && !sieve.Passes(i) && q.TrustsClue || b.Ticks[i] < span.From {
 				continue
 			}
 			root, changed, err := scanner.At(image, i)

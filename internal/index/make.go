@@ -28,7 +28,7 @@ type maker struct {
 
 // write replays the tape, and leaves its index at path.
 func (s Source) write(ctx context.Context, run travel.Run, path string) error {
-	f, err := os.CreateTemp(filepath.Dir(path), "partial-")
+	f, err := os.CreateTemp(filepath.Dir(path), partialPrefix)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (s Source) write(ctx context.Context, run travel.Run, path string) error {
 		return err
 	}
 	// Older indexes make way. This one may be a little over, by its last block.
-	if _, err := Trim(max(s.Cap, m.w.size+8)); err != nil {
+	if _, err := Trim(s.Cap - m.w.size); err != nil {
 		return err
 	}
 	return os.Rename(f.Name(), path)

@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
-
 	"github.com/reprise/reprise/internal/state"
 	"github.com/reprise/reprise/internal/statepath"
 	"github.com/reprise/reprise/internal/wire"
@@ -15,15 +13,9 @@ func (im *Image) Hide(paths []statepath.Path) {
 	for _, path := range paths {
 		wants = append(wants, state.Want{Path: path})
 	}
-	r, all := reader{Image: im}, &selection{wants: wants}
+	r := reader{Image: im}
 	im.hidden = map[value]bool{}
-	for _, root := range im.block.Roots {
-		if v := r.root(root); root.Name == "" && v.Form == wire.FormStruct {
-			r.hide(v, all, 0)
-		} else {
-			r.hide(v, all.ofVariable(cmp.Or(root.Name, gameName)), 0)
-		}
-	}
+	r.eachRoot(&selection{wants: wants}, func(v value, s *selection) { r.hide(v, s, 0) })
 }
 
 func (im *Image) isHidden(v value) bool { return len(im.hidden) > 0 && im.hidden[v] }

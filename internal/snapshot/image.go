@@ -15,7 +15,6 @@ type Image struct {
 	columns []*column // by ID
 	open    []*column
 	strings []string
-	changed []wire.Row
 	hidden  map[value]bool
 	err     error
 }
@@ -26,42 +25,47 @@ type column struct {
 	id   wire.ColumnID
 	rest []byte // as gathered, after the first number
 	next int    // the Delta that rest begins with
+	// changed is the rows that have since the last seek. They may repeat.
+	changed []wire.Rows
 
 	// For a scanner:
-	uses   []use  // by row
+	uses   []use     // by row
+	used   wire.Rows // the span of those of the tree usedBy
+	usedBy treeID
 	shapes treeID // the last tree whose shape may depend on any row
 }
 
 // Image returns the state at the first tick of a Block.
 func (s *Schema) Image(b Block) *Image { return &Image{schema: s, block: b, strings: []string{""}} }
 
-// Seek moves on to the state at block.Ticks[i].
-func (im *Image) Seek(i int) {
+// seek moves on to the state at block.Ticks[i].
+func (im *Image) seek(i int) {
 	im.at = i
 	for _, c := range im.open {
-		for im.step(c) {
+		c.changed = c.changed[:0]
+		im.catchUp(c)
+	}
+}
+
+// catchUp applies the Deltas of a column that are due.
+func (im *Image) catchUp(c *column) {
+	for len(c.rest) > 0 && c.next <= im.at {
+		size, n := binary.Uvarint(c.rest)
+		changes := c.rest[n : n+int(size)]
+		if c.skipTo(c.rest[n+int(size):]); c.id == wire.StringColumn {
+			im.addStrings(changes)
+		} else {
+			c.changed = c.Apply(changes, c.changed)
 		}
 	}
 }
 
-// step applies a column's next Delta, if that is due, and leaves its rows in changed.
-func (im *Image) step(c *column) bool {
-	if len(c.rest) == 0 || c.next > im.at {
-		return false
-	}
-	size, n := binary.Uvarint(c.rest)
-	changes := c.rest[n : n+int(size)]
-	c.skipTo(c.rest[n+int(size):])
-	if im.changed = im.changed[:0]; c.id != wire.StringColumn {
-		im.changed = c.Apply(changes, im.changed)
-		return true
-	}
-	for text, at := string(changes), 0; at < len(text); {
-		length, n := binary.Uvarint(changes[at:])
+func (im *Image) addStrings(list []byte) {
+	for text, at := string(list), 0; at < len(text); {
+		length, n := binary.Uvarint(list[at:])
 		at += n + int(length)
 		im.strings = append(im.strings, text[at-int(length):at])
 	}
-	return true
 }
 
 func (c *column) skipTo(gathered []byte) {
@@ -79,11 +83,15 @@ func (im *Image) column(id wire.ColumnID, smooth bool) *column {
 		im.err = err
 	}
 	c.skipTo(gathered)
-	for im.step(c) {
-	}
+	im.catchUp(c)
 	im.columns = append(im.columns, make([]*column, max(0, int(id)+1-len(im.columns)))...)
 	im.columns[id], im.open = c, append(im.open, c)
 	return c
+}
+
+// cellsOf returns the column of a number, a bool or a string.
+func (im *Image) cellsOf(v value) *column {
+	return im.column(v.column, v.Form == wire.FormFloat32 || v.Form == wire.FormFloat64)
 }
 
 func (im *Image) text(number uint64) string {
@@ -133,6 +141,10 @@ func (l list) at(i int) value {
 	return v
 }
 
+func (im *Image) vector(v value) list {
+	return list{value{&im.schema.Types[v.Elem], v.column, v.row}, v.Len, true}
+}
+
 // reader reads the cells that give a tree its shape.
 type reader struct {
 	*Image
@@ -156,7 +168,7 @@ func (r reader) cell(v value, i wire.ColumnID) uint64 {
 func (r reader) list(v value) list {
 	switch v.Form {
 	case wire.FormVector:
-		return list{value{&r.schema.Types[v.Elem], v.column, v.row}, v.Len, true}
+		return r.vector(v)
 	case wire.FormArray:
 		return list{first: r.object(v.Elem, wire.Row(r.cell(v, 0))), length: v.Len}
 	}

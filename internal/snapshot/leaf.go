@@ -34,7 +34,7 @@ func (b *builder) leaf(v value) *timeline.Node {
 	case wire.FormBytes:
 		n.Kind, n.Text = b.bytes(v)
 	default:
-		c := b.column(v.column, v.Form == wire.FormFloat32 || v.Form == wire.FormFloat64)
+		c := b.cellsOf(v)
 		n.Kind = kindOfForm[v.Form]
 		if b.setCell(n, v.StateType, c.At(v.row)); b.scan != nil {
 			b.scan.bind(c, v, n)
@@ -49,9 +49,14 @@ func (im *Image) setCell(n *timeline.Node, t *wire.StateType, bits uint64) {
 		n.Text = im.text(bits)
 		return
 	}
-	if n.Bits = bits; t.Handle != 0 {
-		n.Label = im.schema.Labels[wire.Labelled{Type: t.Handle, Bits: bits}]
+	n.Bits, n.Label = bits, im.label(t, bits)
+}
+
+func (im *Image) label(t *wire.StateType, bits uint64) string {
+	if t.Handle == 0 {
+		return ""
 	}
+	return im.schema.Labels[wire.Labelled{Type: t.Handle, Bits: bits}]
 }
 
 func (b *builder) bytes(v value) (timeline.Kind, string) {

@@ -9,15 +9,18 @@ import (
 )
 
 // owners says at which place each object is spelled out: the one that the fewest
-// pointers lead to, and among those the first. All others are Refs to it.
+// pointers lead to, and among those the first. All others are Refs to it. The
+// search goes only as far as it must for the objects that are asked about.
 type owners struct {
 	reader
 	bySlice map[objectKey]ownerID
 	byRow   [][]ownerID // of each type, plus 1; of what is no slice
 	all     []owner
+	asked   []asked
 	steps   []timeline.Step // of all owners
 	path    []timeline.Step // from the object being visited
 	pending []ownerID
+	visited int // of pending
 }
 
 // objectKey is the elements of a slice.
@@ -40,15 +43,35 @@ type cellKey struct {
 	row    wire.Row
 }
 
+// owner holds no pointer, which makes it quick to write.
 type owner struct {
-	cell     cellKey
-	object   value
-	isSet    bool
-	from, to int    // in steps, which lead from the holder
-	path     string // once it has been asked for
+	cell cellKey
+	// The object:
+	row    wire.Row
+	typ    wire.TypeID
+	column wire.ColumnID
+	isSet  bool
+	// steps[from:to] lead from the holder, and then index-1 does, unless index is 0.
+	from, to, index int32
+	asked           int32 // indexes owners.asked, plus 1
 }
 
-func (o *owners) find(r reader) {
+// asked is what has been worked out about an owner.
+type asked struct {
+	path    string
+	spelled **timeline.Node
+}
+
+func (o *owners) about(id ownerID) *asked {
+	if o.all[id].asked == 0 {
+		o.asked = append(o.asked, asked{})
+		o.all[id].asked = int32(len(o.asked))
+	}
+	return &o.asked[o.all[id].asked-1]
+}
+
+// begin forgets all but the roots.
+func (o *owners) begin(r reader) {
 	if o.bySlice == nil {
 		o.bySlice = map[objectKey]ownerID{}
 	}
@@ -57,7 +80,8 @@ func (o *owners) find(r reader) {
 	for _, rows := range o.byRow {
 		clear(rows)
 	}
-	o.reader, o.all, o.steps, o.pending = r, o.all[:0], o.steps[:0], o.pending[:0]
+	o.asked = o.asked[:0]
+	o.reader, o.all, o.steps, o.pending, o.visited = r, o.all[:0], o.steps[:0], o.pending[:0], 0
 	for _, root := range r.block.Roots {
 		v := r.root(root)
 		if o.path = o.path[:0]; root.Name != "" || v.Form != wire.FormStruct {
@@ -67,14 +91,20 @@ func (o *owners) find(r reader) {
 			o.pending = append(o.pending, id)
 		}
 	}
-	for i := 0; i < len(o.pending); i++ {
-		o.path = o.path[:0]
-		if next := o.all[o.pending[i]]; next.isSet {
-			o.elements(o.pending[i], o.list(next.object), 0)
+}
+
+// of returns the owner of what a pointer or a map leads to or, with a length, a slice.
+func (o *owners) of(object value, length int) ownerID {
+	for ; o.known(object, length) == noOwner; o.visited++ {
+		id := o.pending[o.visited]
+		next := value{&o.schema.Types[o.all[id].typ], o.all[id].column, o.all[id].row}
+		if o.path = o.path[:0]; o.all[id].isSet {
+			o.elements(id, o.list(next), 0)
 		} else {
-			o.visit(o.pending[i], next.object, 0)
+			o.visit(id, next, 0)
 		}
 	}
+	return o.known(object, length)
 }
 
 // gameName stands for a game value that is no struct.
@@ -93,14 +123,25 @@ func (r reader) root(root wire.StateRoot) value {
 	return v
 }
 
+// eachRoot calls visit with each root and what is wanted of it, which may be nothing.
+func (r reader) eachRoot(s *selection, visit func(value, *selection)) {
+	for _, root := range r.block.Roots {
+		if v := r.root(root); root.Name == "" && v.Form == wire.FormStruct {
+			visit(v, s)
+		} else {
+			visit(v, s.ofVariable(cmp.Or(root.Name, gameName)))
+		}
+	}
+}
+
 // claim makes a cell the owner of an object that has none. The holder is at path[:depth].
 func (o *owners) claim(cell cellKey, object value, length, depth int) (id ownerID, fresh bool) {
-	if id := o.of(object, length); id != noOwner {
+	if id := o.known(object, length); id != noOwner {
 		return id, false
 	}
 	id, from := ownerID(len(o.all)), len(o.steps)
 	o.steps = append(o.steps, o.path[depth:]...)
-	o.all = append(o.all, owner{cell: cell, object: object, from: from, to: len(o.steps)})
+	o.all = append(o.all, owner{cell: cell, row: object.row, typ: object.ID, column: object.column, from: int32(from), to: int32(len(o.steps))})
 	if length > 0 {
 		o.bySlice[objectKey{object.ID, length, object.row}] = id + 1
 		return id, true
@@ -111,8 +152,8 @@ func (o *owners) claim(cell cellKey, object value, length, depth int) (id ownerI
 	return id, true
 }
 
-// of returns the owner of what a pointer or a map leads to or, with a length, a slice.
-func (o *owners) of(object value, length int) ownerID {
+// known is of, as far as the search has gone.
+func (o *owners) known(object value, length int) ownerID {
 	if length > 0 {
 		return o.bySlice[objectKey{object.ID, length, object.row}] - 1
 	}
@@ -179,29 +220,62 @@ func (o *owners) child(holder ownerID, v value, depth int, step timeline.Step) {
 }
 
 func (o *owners) elements(holder ownerID, l list, depth int) {
-	for i := 0; i < l.length && !l.first.row.IsCut(); i++ {
-		o.child(holder, l.at(i), depth, timeline.Step{From: timeline.List, Index: i})
+	switch {
+	case l.first.row.IsCut() || l.length == 0:
+	case l.first.Form == wire.FormPointer && !l.inline && len(o.hidden) == 0:
+		o.pointers(holder, l, depth)
+	default:
+		for i := range l.length {
+			o.child(holder, l.at(i), depth, timeline.Step{From: timeline.List, Index: i})
+		}
+	}
+}
+
+// pointers is elements for a list of pointers, which most games keep their entities
+// in. Its owners share their steps, but for the index.
+func (o *owners) pointers(holder ownerID, l list, depth int) {
+	from := len(o.steps)
+	o.steps = append(o.steps, o.path[depth:]...)
+	first, _ := o.target(l.first)
+	cells, rows := o.column(l.first.column, false), &o.byRow[first.ID]
+	o.all = slices.Grow(o.all, l.length)
+	for i := range l.length {
+		at := l.first.row + wire.Row(i)
+		row := wire.Row(cells.At(at))
+		if row == 0 || row.IsCut() {
+			continue
+		}
+		if more := int(row) + 1 - len(*rows); more > 0 {
+			*rows = append(*rows, make([]ownerID, more)...)
+		}
+		if id := ownerID(len(o.all)); (*rows)[row] == 0 {
+			o.all, o.pending, (*rows)[row] = o.all[:id+1], append(o.pending, id), id+1
+			o.all[id] = owner{cell: cellKey{holder, l.first.column, at}, typ: first.ID, column: first.column, row: row, from: int32(from), to: int32(len(o.steps)), index: int32(i) + 1}
+		}
 	}
 }
 
 // pathOf returns the place at which an object is spelled out.
 func (o *owners) pathOf(id ownerID) string {
 	var chain []ownerID
-	for ; id != noOwner && o.all[id].path == ""; id = o.all[id].cell.holder {
+	for ; id != noOwner && o.about(id).path == ""; id = o.all[id].cell.holder {
 		chain = append(chain, id)
 	}
 	var path []byte
 	if id != noOwner {
 		if len(chain) == 0 {
-			return o.all[id].path
+			return o.about(id).path
 		}
-		path = []byte(o.all[id].path)
+		path = []byte(o.about(id).path)
 	}
 	for _, link := range slices.Backward(chain) {
 		for _, step := range o.steps[o.all[link].from:o.all[link].to] {
 			path = step.Append(path)
 		}
+		if index := o.all[link].index; index > 0 {
+			path = timeline.Step{From: timeline.List, Index: int(index - 1)}.Append(path)
+		}
 	}
-	o.all[chain[0]].path = string(path)
-	return o.all[chain[0]].path
+	o.about(chain[0]).path = string(path)
+	return o.about(chain[0]).path
 }

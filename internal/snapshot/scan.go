@@ -52,6 +52,10 @@ func (s *scanner) use(c *column, row wire.Row) *use {
 	if more := int(row) + 1 - len(c.uses); more > 0 {
 		c.uses = append(c.uses, make([]use, more)...)
 	}
+	if c.usedBy != s.current {
+		c.usedBy, c.used = s.current, wire.Rows{From: row}
+	}
+	c.used = wire.Rows{From: min(c.used.From, row), End: max(c.used.End, row+1)}
 	u := &c.uses[row]
 	if u.tree != s.current {
 		*u = use{tree: s.current}
@@ -68,11 +72,10 @@ func (s *scanner) bind(c *column, v value, n *timeline.Node) {
 // At returns the tree at block.Ticks[i] of an Image, and whether it may differ
 // from the one before, which it overwrites.
 func (s *Scanner) At(im *Image, i int) (root *timeline.Node, changed bool, err error) {
+	im.seek(i)
 	reshaped := im != s.builder.Image
-	if reshaped {
-		im.Seek(i)
-	} else {
-		changed, reshaped = s.advance(im, i)
+	if !reshaped {
+		changed, reshaped = s.update(im)
 	}
 	if reshaped {
 		s.current, s.bindings = s.current+1, s.bindings[:0]
@@ -82,27 +85,29 @@ func (s *Scanner) At(im *Image, i int) (root *timeline.Node, changed bool, err e
 	return s.root, changed || reshaped, im.err
 }
 
-func (s *Scanner) advance(im *Image, i int) (changed, reshaped bool) {
-	im.at = i
-	if len(im.columns) > 0 && im.columns[wire.StringColumn] != nil {
-		for im.step(im.columns[wire.StringColumn]) { // before the cells that name them
-		}
-	}
+// update sets the nodes whose cells have changed, unless the tree's shape has.
+func (s *Scanner) update(im *Image) (changed, reshaped bool) {
 	for _, c := range im.open {
-		for im.step(c) {
-			if reshaped = reshaped || c.shapes == s.current; reshaped {
-				continue
-			}
-			for _, row := range im.changed {
-				if row >= wire.Row(len(c.uses)) || c.uses[row].tree != s.current {
+		if len(c.changed) > 0 && c.shapes == s.current {
+			return true, true
+		}
+		if c.usedBy != s.current {
+			continue
+		}
+		for _, rows := range c.changed {
+			for row := max(rows.From, c.used.From); row < min(rows.End, c.used.End); row++ {
+				u := c.uses[row]
+				if u.tree != s.current {
 					continue
 				}
-				changed, reshaped = true, reshaped || c.uses[row].shapes
-				for next := c.uses[row].binding; next != 0; next = s.bindings[next-1].next {
+				if changed = true; u.shapes {
+					return true, true
+				}
+				for next := u.binding; next != 0; next = s.bindings[next-1].next {
 					im.setCell(s.bindings[next-1].node, s.bindings[next-1].typ, c.Values[row])
 				}
 			}
 		}
 	}
-	return changed, reshaped
+	return changed, false
 }

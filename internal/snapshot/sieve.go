@@ -1,11 +1,9 @@
 package snapshot
 
 import (
-	"cmp"
-	"math"
+	"slices"
 
 	"github.com/reprise/reprise/internal/state"
-	"github.com/reprise/reprise/internal/timeline"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -13,174 +11,170 @@ import (
 // state.Clue may pass. It looks at every value that a path could lead to, whether
 // or not the path does.
 type Sieve struct {
-	image   *Image
-	columns []sieved
-	open    bool // some clue is about more than a column can tell
+	cells *Image
+	top   mesh
 }
 
-type sieved struct {
-	value
-	clue    *state.Clue
-	cells   column
-	passing map[wire.Row]bool
+// mesh is the part of a Sieve for one state.Clue.
+type mesh interface {
+	// passes is called once for each seek of the Sieve's Image.
+	passes() bool
 }
 
-// Sieve returns one for the Wants that have Clues, or nil if none has.
-func (s *Schema) Sieve(b Block, wants []state.Want) *Sieve {
-	sieve := &Sieve{image: s.Image(b)}
-	for _, w := range wants {
-		if w.Clue == nil {
-			continue
-		}
-		r, all := reach{sieve, w.Clue, map[reached]bool{}}, &selection{wants: []state.Want{{Path: w.Path}}}
-		for _, root := range b.Roots {
-			if v := (reader{Image: sieve.image}).root(root); root.Name == "" && v.Form == wire.FormStruct {
-				r.visit(v, all, true)
-			} else {
-				r.visit(v, all.ofVariable(cmp.Or(root.Name, gameName)), false)
-			}
-		}
-	}
-	if sieve.open || len(sieve.columns) == 0 {
+// Sieve returns nil if there is no clue, or it is about more than columns can tell.
+func (s *Schema) Sieve(b Block, clue *state.Clue) *Sieve {
+	if clue == nil {
 		return nil
 	}
-	for i := range sieve.columns {
-		c := &sieve.columns[i]
-		gathered, err := b.Column(c.column)
-		if err != nil {
-			return nil // the Scanner reports it
+	cells := s.Image(b)
+	if top := cells.mesh(clue); top != nil {
+		return &Sieve{cells, top}
+	}
+	return nil
+}
+
+// Passes reports whether the clue may pass at block.Ticks[i]. It is asked for each
+// in turn, from the first.
+func (s *Sieve) Passes(i int) bool {
+	if i > 0 {
+		s.cells.seek(i)
+	}
+	return s.top.passes() || s.cells.err != nil // which the Scanner reports
+}
+
+func (im *Image) mesh(clue *state.Clue) mesh {
+	if clue.Test != nil {
+		if places, ok := im.placesOf(clue.Test); ok {
+			return im.testMesh(clue.Test, places)
 		}
-		c.cells.id, c.cells.Smooth = c.column, c.Form == wire.FormFloat32 || c.Form == wire.FormFloat64
-		c.cells.skipTo(gathered)
 	}
-	return sieve
-}
-
-// reach finds the columns that a path can lead to, by their types.
-type reach struct {
-	*Sieve
-	clue *state.Clue
-	seen map[reached]bool
-}
-
-type reached struct {
-	column wire.ColumnID
-	typ    wire.TypeID
-	wanted *selection
-}
-
-func (r reach) visit(v value, s *selection, isField bool) {
-	key := reached{v.column, v.ID, s}
-	// Each interface on the way multiplies the places by the number of types.
-	const mostPlaces = 1 << 16
-	if r.open = r.open || len(r.seen) > mostPlaces; s == nil || r.seen[key] || r.open {
-		return
-	}
-	r.seen[key] = true
-	im := r.image
-	switch {
-	case v.Form == wire.FormPointer:
-		r.visit(im.object(v.Elem, 0), s, false)
-	case s.whole:
-		// Zeros are sent only for the fields of a struct.
-		c := sieved{value: v, clue: r.clue, passing: map[wire.Row]bool{}}
-		if v.Form < wire.FormBool || v.Form > wire.FormFloat64 || !isField && c.passes(im, 0) {
-			r.open = true
+	joined := joinedMesh{either: clue.Either}
+	for _, part := range clue.Parts {
+		if m := im.mesh(part); m != nil {
+			joined.parts = append(joined.parts, m)
+		} else if clue.Either {
+			return nil
 		}
-		r.columns = append(r.columns, c)
-	case v.Form == wire.FormStruct:
-		im.fields(v, func(i int, field value) { r.visit(field, s.ofFields(v.StateType)[i], true) })
-	case v.Form == wire.FormInterface:
-		for i := range im.schema.Types {
-			r.visit(im.object(wire.TypeID(i), 0), s, false)
-		}
-	case v.Form == wire.FormSet:
-		r.visit(im.object(v.Elem, 0), s, false)
-	case v.Form == wire.FormBytes:
-		r.open = r.open || s.ofElements() != nil || len(s.keys) > 0
-	case v.Form == wire.FormComplex:
-		r.open = true
-	case v.Form == wire.FormMap, v.Form == wire.FormSlice, v.Form == wire.FormArray, v.Form == wire.FormVector:
-		r.elements(v, s, isField)
 	}
+	if len(joined.parts) == 0 {
+		return nil
+	}
+	return joined
 }
 
-func (r reach) elements(v value, s *selection, isField bool) {
-	im, wanted := r.image, []*selection{s.ofElements()}
-	for _, one := range s.keys {
-		wanted = append(wanted, one)
+type joinedMesh struct {
+	parts  []mesh
+	either bool
+}
+
+func (j joinedMesh) passes() bool {
+	passed := 0
+	for _, m := range j.parts {
+		if m.passes() {
+			passed++
+		}
 	}
-	for _, s := range wanted {
-		switch elem := im.object(v.Elem, 0); v.Form {
-		case wire.FormVector:
-			for i := range v.Len {
-				r.visit(list{value{elem.StateType, v.column, 0}, v.Len, true}.at(i), s, isField)
+	return passed == len(j.parts) || j.either && passed > 0
+}
+
+// testMesh keeps the outcome of a test for each element.
+type testMesh struct {
+	*state.Test
+	cells   *Image
+	tables  []*tested
+	scanner *Scanner // of Beside
+	beside  *Image
+	vacuous bool // it passes with no element
+	outcome []bool
+}
+
+// tested is the elements at one place.
+type tested struct {
+	columns []*column // nil for a field that they lack
+	fields  []state.Field
+	// By row:
+	live, passing []bool
+	passed        int
+}
+
+func (im *Image) testMesh(test *state.Test, places []place) *testMesh {
+	m := &testMesh{Test: test, cells: im, scanner: NewScanner(test.Beside), beside: im.schema.Image(im.block)}
+	for _, p := range places {
+		// Row 0, which is no object's, stands for the zeros that are never sent.
+		t := &tested{live: []bool{!p.inStruct}, passing: []bool{false}}
+		for _, v := range p.fields {
+			if v.StateType == nil {
+				t.columns, t.fields = append(t.columns, nil), append(t.fields, state.Field{})
+				continue
 			}
-		case wire.FormMap:
-			if pair := im.object(elem.Elem, 0); len(pair.Fields) > 1 {
-				r.visit(value{&im.schema.Types[pair.Fields[1].Type], pair.column + 1, 0}, s, true)
-			}
+			label := func(bits uint64) string { return im.label(v.StateType, bits) }
+			t.columns, t.fields = append(t.columns, im.cellsOf(v)), append(t.fields, state.Field{Kind: kindOfForm[v.Form], Label: label})
+		}
+		m.tables = append(m.tables, t)
+	}
+	return m
+}
+
+func (m *testMesh) passes() bool {
+	root, moved, err := m.scanner.At(m.beside, m.cells.at)
+	if err != nil {
+		return true
+	}
+	if moved {
+		m.vacuous = m.Begin(root)
+	}
+	passes := m.vacuous
+	for _, t := range m.tables {
+		if changed := t.noteChanges(); moved || changed > len(t.live)/2 {
+			m.try(t, wire.Rows{End: wire.Row(len(t.live))})
+		} else {
+			t.eachChange(func(rows wire.Rows) { m.try(t, rows) })
+		}
+		passes = passes || t.passed > 0
+	}
+	return passes
+}
+
+func (t *tested) eachChange(visit func(wire.Rows)) {
+	for _, c := range t.columns {
+		for i := 0; c != nil && i < len(c.changed); i++ {
+			visit(c.changed[i])
+		}
+	}
+}
+
+// noteChanges takes in the rows that are new, and returns how many cells changed.
+func (t *tested) noteChanges() (changed int) {
+	t.eachChange(func(rows wire.Rows) {
+		if more := int(rows.End) - len(t.live); more > 0 {
+			t.live, t.passing = append(t.live, make([]bool, more)...), append(t.passing, make([]bool, more)...)
+		}
+		live := t.live[rows.From:rows.End]
+		for i := range live {
+			live[i] = true
+		}
+		changed += len(live)
+	})
+	return changed
+}
+
+func (m *testMesh) try(t *tested, rows wire.Rows) {
+	for i, c := range t.columns {
+		if c != nil {
+			c.Grow(rows.End)
+			t.fields[i].Bits = c.Values[rows.From:rows.End]
+		}
+	}
+	live, passing := t.live[rows.From:rows.End], t.passing[rows.From:rows.End]
+	m.outcome = slices.Grow(m.outcome[:0], len(live))[:len(live)]
+	m.Try(t.fields, m.outcome)
+	for i, passes := range m.outcome {
+		switch {
+		case passes == passing[i] || !live[i]:
+		case passes:
+			passing[i], t.passed = true, t.passed+1
 		default:
-			r.visit(elem, s, false)
+			passing[i], t.passed = false, t.passed-1
 		}
 	}
-}
-
-func (c *sieved) passes(im *Image, bits uint64) bool {
-	n := timeline.Node{Kind: kindOfForm[c.Form], Type: c.Name}
-	im.setCell(&n, c.StateType, bits)
-	return c.clue.Passes(&n)
-}
-
-// Skips reports whether block.Ticks[i] may be skipped. It is asked in order.
-func (s *Sieve) Skips(i int) bool {
-	im, skips := s.image, true
-	im.at = i
-	for j := range s.columns {
-		c := &s.columns[j]
-		for im.step(&c.cells) {
-			if len(c.passing) == 0 && c.clue.AtEnds && len(im.changed) > 4 {
-				if low, high, ordered := c.ends(im.changed); ordered && !c.passes(im, low) && !c.passes(im, high) {
-					continue
-				}
-			}
-			for _, row := range im.changed {
-				if c.passes(im, c.cells.Values[row]) {
-					c.passing[row] = true
-				} else {
-					delete(c.passing, row)
-				}
-			}
-		}
-		skips = skips && c.clue.Sure && len(c.passing) == 0
-	}
-	return skips
-}
-
-// ends returns the least and the greatest bits in some rows, in the order of their
-// numbers. It reports false if one is a NaN, which has no place in that order.
-func (c *sieved) ends(rows []wire.Row) (low, high uint64, ordered bool) {
-	// Ranking flips the bits of a negative float, but its sign.
-	var sign, flip, infinity uint64
-	switch c.Form {
-	case wire.FormInt:
-		sign = 1 << 63
-	case wire.FormFloat64:
-		sign, flip, infinity = 1<<63, 1<<63-1, math.Float64bits(math.Inf(1))
-	case wire.FormFloat32:
-		sign, flip, infinity = 1<<31, 1<<31-1, uint64(math.Float32bits(float32(math.Inf(1))))
-	}
-	flipped := func(bits uint64) uint64 {
-		if bits&sign != 0 {
-			return bits ^ flip
-		}
-		return bits
-	}
-	low = math.MaxUint64
-	for _, row := range rows {
-		rank := flipped(c.cells.Values[row]) ^ sign
-		low, high = min(low, rank), max(high, rank)
-	}
-	low, high = flipped(low^sign), flipped(high^sign)
-	return low, high, low&flip <= infinity && high&flip <= infinity
 }

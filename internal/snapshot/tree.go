@@ -31,13 +31,12 @@ type builder struct {
 	reader
 
 	// shares says that each object is one node, and that other places have Refs
-	// to it. That takes a pass over all pointers, so it is set only once a whole
+	// to it. That may take a pass over all pointers, so it is set only once a whole
 	// value that may hold one is wanted.
 	shares, mustShare bool
 	owners            owners
-	spelled           []*timeline.Node // by ownerID
-	glimpse           bool             // objects are spelled out wherever they are met
-	depth             int              // in pointers, while nothing else bounds it
+	glimpse           bool // objects are spelled out wherever they are met
+	depth             int  // in pointers, while nothing else bounds it
 
 	nodes    arena[timeline.Node]
 	children arena[*timeline.Node]
@@ -54,8 +53,7 @@ func (b *builder) tree(s *selection) *timeline.Node {
 	b.nodes.reset()
 	b.children.reset()
 	if b.shares {
-		b.owners.find(reader{b.Image, b.scan, true})
-		b.spelled = append(b.spelled[:0], make([]*timeline.Node, len(b.owners.all))...)
+		b.owners.begin(reader{b.Image, b.scan, true})
 	}
 	game := b.new(timeline.Node{Kind: timeline.Struct})
 	var variables []*timeline.Node
@@ -81,10 +79,20 @@ func (b *builder) spell(root value, s *selection) *timeline.Node {
 	slot, id := new(*timeline.Node), noOwner
 	if b.shares {
 		id = b.owners.of(root, 0)
-		slot = &b.spelled[id]
+		slot = b.slotOf(id)
 	}
 	b.put(slot, id, root, s)
 	return *slot
+}
+
+// slotOf returns where the one node of an object is kept.
+func (b *builder) slotOf(id ownerID) **timeline.Node {
+	o := b.owners.about(id)
+	if o.spelled == nil {
+		o.spelled = &b.children.take(1)[0]
+		*o.spelled = nil
+	}
+	return o.spelled
 }
 
 func (b *builder) new(n timeline.Node) *timeline.Node {
@@ -169,15 +177,16 @@ func (b *builder) putShared(slot **timeline.Node, holder ownerID, v, to value, l
 		return
 	}
 	id := b.owners.of(to, length)
+	spelled := b.slotOf(id)
 	if b.owners.all[id].cell == (cellKey{holder, v.column, v.row}) {
-		b.putObject(&b.spelled[id], id, v, to, length, s)
-		*slot = b.spelled[id]
+		b.putObject(spelled, id, v, to, length, s)
+		*slot = *spelled
 		return
 	}
 	ref := b.once(slot, timeline.Node{Kind: timeline.Ref, Type: name, Text: b.owners.pathOf(id)})
 	if len(s.wants) > 0 {
-		b.putObject(&b.spelled[id], id, v, to, length, s)
-		ref.Target = b.spelled[id]
+		b.putObject(spelled, id, v, to, length, s)
+		ref.Target = *spelled
 	}
 }
 

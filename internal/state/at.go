@@ -25,7 +25,7 @@ func At(ctx context.Context, tl timeline.Timeline, tick timeline.Tick, path stat
 	}
 	var matches []Match
 	p := probe{path: path}
-	err = r.scan(ctx, []Want{{Path: path}}, func(at timeline.Tick, t *tree) (bool, error) {
+	err = r.scan(ctx, &Query{Wants: []Want{{Path: path}}}, func(at timeline.Tick, t *tree) (bool, error) {
 		p.try(at, t)
 		t.each(t.root, nil, path, func(place statepath.Path, n *timeline.Node) {
 			matches = append(matches, t.match(place, n))

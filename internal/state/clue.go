@@ -3,83 +3,146 @@ package state
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
+	"github.com/reprise/reprise/internal/statepath"
 	"github.com/reprise/reprise/internal/timeline"
 )
 
-// Clue is a test of one number, bool or string. If Wants have Clues, and all of
-// them are Sure, Scan may skip each tick at which no value that they lead to passes.
+// Clue is something that passes whenever a condition holds, and that can be tried
+// on columns of numbers, with no tree.
 type Clue struct {
-	Passes func(*timeline.Node) bool
-	// AtEnds says that a number between two that fail fails too.
-	AtEnds bool
-	// Sure may become true during the Scan.
-	Sure bool
+	// Test, which may be nil, is all there is to it. For one who cannot make it
+	// there are Parts, of which all pass or, with Either, one.
+	Test   *Test
+	Parts  []*Clue
+	Either bool
 }
 
-// clues returns Wants of which one passes whenever the condition n holds, or none.
-func (e *Expr) clues(n ast.Expr) []Want {
+// Test is a condition on the fields of one element. It passes if it does for any.
+type Test struct {
+	// Element leads to the elements, and Fields from there. With no Fields, only Begin counts.
+	Element statepath.Path
+	Fields  []statepath.Path
+	// Beside is what else it reads.
+	Beside []Want
+
+	e        *Expr
+	holds    evaluator
+	atOnce   batcher
+	standIns []value // what each of Fields gives to holds
+	nodes    []timeline.Node
+	fields   []Field // and to atOnce
+}
+
+// Field is one of a Test's Fields, in several elements.
+type Field struct {
+	Kind  timeline.Kind // a number or a bool; Nil if they lack it
+	Bits  []uint64
+	Label func(bits uint64) string
+}
+
+// Begin gives the test a tree that holds Beside, and reports whether it then
+// passes with no element, or with one that lacks its fields.
+func (t *Test) Begin(root *timeline.Node) bool {
+	t.e.tree = &tree{root: root}
+	return slices.ContainsFunc([]value{{}, {class: noEntry}, constants["nil"]}, func(absent value) bool {
+		for i := range t.standIns {
+			t.standIns[i] = absent
+		}
+		return t.passes()
+	})
+}
+
+// passes holds for a fault too, which the whole expression is to report.
+func (t *Test) passes() bool {
+	t.e.err = nil
+	return t.holds().isTrue() || t.e.err != nil
+}
+
+// Try says of each of some elements whether it passes.
+func (t *Test) Try(fields []Field, passes []bool) {
+	t.fields, t.e.err = fields, nil
+	if b := t.atOnce(len(passes)); b.class == boolean && t.e.err == nil {
+		for i, bits := range b.bits[:len(passes)] {
+			passes[i] = bits != 0
+		}
+		return
+	}
+	for i := range passes {
+		for j, f := range fields {
+			if t.standIns[j] = (value{}); f.Kind != timeline.Nil {
+				t.nodes[j] = timeline.Node{Kind: f.Kind, Bits: f.Bits[i], Label: f.Label(f.Bits[i])}
+				t.standIns[j] = valueOf(&t.nodes[j])
+			}
+		}
+		passes[i] = t.passes()
+	}
+}
+
+// clue returns that of the condition n.
+func (e *Expr) clue(n ast.Expr) *Clue {
+	c := &Clue{Test: e.test(n)}
 	switch n := ast.Unparen(n).(type) {
 	case *ast.BinaryExpr:
-		if n.Op != token.LAND && n.Op != token.LOR {
-			break
+		if c.Either = n.Op == token.LOR; c.Either || n.Op == token.LAND {
+			c.Parts = []*Clue{e.clue(n.X), e.clue(n.Y)}
 		}
-		x, y := e.clues(n.X), e.clues(n.Y)
-		switch {
-		case n.Op == token.LOR && (x == nil || y == nil):
-			return nil
-		case n.Op == token.LOR:
-			return append(x, y...)
-		case x == nil || y != nil && y[0].Clue.AtEnds && !x[0].Clue.AtEnds: // a bound is passed less often
-			return y
-		}
-		return x
 	case *ast.CallExpr:
 		if e.isAggregate(n) && e.functionName(n) == "any" {
-			return e.clues(n.Args[0])
+			return e.clue(n.Args[0])
 		}
 	}
-	return e.clue(ast.Unparen(n))
+	return c
 }
 
-// clue is clues for a condition that reads one value, and fails without it.
-func (e *Expr) clue(n ast.Expr) []Want {
-	for part := range ast.Preorder(n) {
-		if call, ok := part.(*ast.CallExpr); ok && e.isAggregate(call) {
+// test returns nil unless all wildcards of a condition lead to fields of one element.
+func (e *Expr) test(n ast.Expr) *Test {
+	if e.hasAggregate(n) {
+		return nil
+	}
+	t := &Test{e: &Expr{syntax: e.syntax}}
+	_, in := t.e.bind(n, nil)
+	var operands []*operand
+	t.e.standIn = func(o *operand) evaluator {
+		i := len(operands)
+		operands = append(operands, o)
+		return func() value { return t.standIns[i] }
+	}
+	t.holds = t.e.truth(n, in)
+	for _, rd := range t.e.reads {
+		if !slices.Contains(operands, rd.operand) {
+			t.Beside = append(t.Beside, rd.want())
+		} else if o := rd.operand; rd.use != deep || o.from != operands[0].from || slices.ContainsFunc(o.parts, func(p part) bool { return p.index != nil }) {
 			return nil
 		}
 	}
-	alone := &Expr{syntax: e.syntax, standIn: new(value)}
-	condition := alone.truth(n, nil)
-	holds := func(v value) bool {
-		*alone.standIn, alone.err = v, nil
-		return condition().isTrue() || alone.err != nil // which the whole expression is to report
-	}
-	if len(alone.reads) != 1 || alone.reads[0].use != deep || holds(value{}) || holds(value{class: noEntry}) || holds(constants["nil"]) {
-		return nil
-	}
-	passes := func(n *timeline.Node) bool { return holds(valueOf(n)) }
-	return []Want{{Path: alone.reads[0].path, Clue: &Clue{Passes: passes, AtEnds: e.isBound(n)}}}
+	t.standIns, t.nodes = make([]value, len(operands)), make([]timeline.Node, len(operands))
+	t.setPaths(operands)
+	t.atOnce = t.batcher(n, operands)
+	return t
 }
 
-// isBound reports whether a condition on one value only says that it is too great,
-// too small, or no number.
-func (e *Expr) isBound(n ast.Expr) bool {
-	// What has no path in it is constant.
-	plain := func(n ast.Expr) bool {
-		alone := &Expr{syntax: e.syntax, standIn: new(value)}
-		alone.compile(n, nil)
-		switch ast.Unparen(n).(type) {
-		case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr:
+// setPaths makes Element as long as it can be, since only it may go through pointers.
+func (t *Test) setPaths(operands []*operand) {
+	for i, o := range operands {
+		if i == 0 {
+			t.Element = o.pattern
+		}
+		for len(o.pattern) < len(t.Element) || !slices.Equal(o.pattern[:len(t.Element)], t.Element) {
+			t.Element = t.Element[:len(t.Element)-1]
+		}
+	}
+	for _, o := range operands {
+		t.Fields = append(t.Fields, o.pattern[len(t.Element):])
+	}
+}
+
+func (e *Expr) hasAggregate(n ast.Expr) bool {
+	for part := range ast.Preorder(n) {
+		if call, ok := part.(*ast.CallExpr); ok && e.isAggregate(call) {
 			return true
 		}
-		return len(alone.reads) == 0
-	}
-	switch n := n.(type) {
-	case *ast.BinaryExpr:
-		return (n.Op == token.LSS || n.Op == token.LEQ || n.Op == token.GTR || n.Op == token.GEQ) && plain(n.X) && plain(n.Y)
-	case *ast.CallExpr:
-		return (e.functionName(n) == "isnan" || e.functionName(n) == "isinf") && plain(n.Args[0])
 	}
 	return false
 }

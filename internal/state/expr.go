@@ -19,8 +19,8 @@ type Expr struct {
 	// tracing makes paths add what they read to trace.
 	tracing bool
 	trace   []Match
-	// standIn, if not nil, is what every path gives.
-	standIn *value
+	// standIn, if not nil, compiles the paths that have a wildcard.
+	standIn func(*operand) evaluator
 }
 
 // evaluator computes a part of an Expr in its current tree.
@@ -71,7 +71,9 @@ func (e *Expr) compile(n ast.Expr, in scope) evaluator {
 			v.constant = true
 			return fixed(v)
 		}
-		return e.reader(e.operand(n, in), deep)
+		o := e.operand(n, in)
+		o.syntax = n
+		return e.reader(o, deep)
 	}
 	return e.refusef(n.Pos(), "%s is not a path, a literal, an operator or a function", e.source(n))
 }
@@ -111,7 +113,7 @@ func (e *Expr) typed(n ast.Expr, in scope, want string, accept func(value) bool)
 }
 
 func (e *Expr) truth(n ast.Expr, in scope) evaluator {
-	return e.typed(n, in, "a condition such as X > 0", func(v value) bool { return v.class == boolean })
+	return e.typed(n, in, "a condition such as X > 0", value.isBool)
 }
 
 func (e *Expr) number(n ast.Expr, in scope) evaluator {
@@ -131,7 +133,7 @@ func lift(x evaluator, f func(value) value) evaluator {
 func (e *Expr) unary(n *ast.UnaryExpr, in scope) evaluator {
 	switch n.Op {
 	case token.NOT:
-		return lift(e.truth(n.X, in), func(v value) value { return boolValue(v.isFalse()) })
+		return lift(e.truth(n.X, in), not)
 	case token.ADD:
 		return e.number(n.X, in)
 	case token.SUB:
@@ -139,11 +141,12 @@ func (e *Expr) unary(n *ast.UnaryExpr, in scope) evaluator {
 	case token.XOR:
 		return lift(e.typed(n.X, in, "an integer", value.isInteger), func(v value) value { return intValue(^int64(v.bits)) })
 	case token.AND:
-		x := e.compile(n.X, in)
-		return lift(x, func(v value) value { v.shared = true; return v })
+		return lift(e.compile(n.X, in), value.asPointer)
 	}
 	return e.refusef(n.OpPos, "%s is not an operator here; for a negative number after <, put a space: X < -1", n.Op)
 }
+
+func not(v value) value { return boolValue(v.isFalse()) }
 
 func negate(v value) value {
 	negated := floatValue(-v.float(), max(v.class, single))

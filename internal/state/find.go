@@ -24,21 +24,18 @@ func Find(ctx context.Context, tl timeline.Timeline, span timeline.Span, e *Expr
 	if err != nil {
 		return Found{}, err
 	}
-	var wants []Want
-	for _, rd := range e.reads {
-		wants = append(wants, Want{Path: rd.path, Shallow: rd.use != deep})
+	query := &Query{Wants: e.wants()}
+	if len(e.wildcardsIn(e.root)) > 0 || e.hasAggregate(e.root) { // a few values are as soon read from a tree
+		query.Clue = e.clue(e.root)
 	}
-	clues := e.clues(e.root)
 	var found Found
-	err = r.scan(ctx, append(wants, clues...), func(at timeline.Tick, t *tree) (bool, error) {
+	err = r.scan(ctx, query, func(at timeline.Tick, t *tree) (bool, error) {
 		doubt, allArrived := false, true
 		for _, rd := range e.reads {
 			rd.try(at, t)
 			doubt, allArrived = doubt || rd.reason == noSuchField, allArrived && rd.reason == arrived
 		}
-		for _, w := range clues {
-			w.Clue.Sure = allArrived // until then, a tick may show that a path exists
-		}
+		query.TrustsClue = allArrived // until then, a tick may show that a path exists
 		if found.Tick == nil {
 			if e.tree = t; e.eval().isTrue() {
 				found.Tick, found.Values = new(at), e.witnesses()
@@ -91,7 +88,7 @@ func (e *Expr) checkPaths(r *run, held *timeline.Tick) error {
 			if len(rd.path) == 1 && len(e.reads) > 1 && rd.reason == noSuchField {
 				message += fmt.Sprintf("; if it is the name of an enum's value, write %q", rd.path[0].Name)
 			}
-			return e.errorf(rd.columns[rd.steps], "%s", message)
+			return e.errorf(rd.operand.columns[rd.steps], "%s", message)
 		case held == nil:
 			if note := r.explain(&rd.probe); !slices.Contains(r.Notes, note) {
 				r.Notes = append(r.Notes, note)

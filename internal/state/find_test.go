@@ -126,13 +126,13 @@ type sparse struct {
 	visits int
 }
 
-func (s *sparse) Scan(_ context.Context, span timeline.Span, wants []Want, visit func(timeline.Tick, *timeline.Node) bool) error {
+func (s *sparse) Scan(_ context.Context, span timeline.Span, q *Query, visit func(timeline.Tick, *timeline.Node) bool) error {
 	var root timeline.Node
 	for i, whole := range s.states {
 		part := *whole
 		part.Children = slices.DeleteFunc(slices.Clone(whole.Children), func(c *timeline.Node) bool {
 			return c.Name != "Units" && // where the Refs lead
-				!slices.ContainsFunc(wants, func(w Want) bool { return strings.HasPrefix(c.Name, w.Path[0].Name) })
+				!slices.ContainsFunc(q.Wants, func(w Want) bool { return strings.HasPrefix(c.Name, w.Path[0].Name) })
 		})
 		if t := timeline.Tick(i); span.Contains(t) && !Equal(&root, &part) {
 			s.visits++

@@ -48,6 +48,8 @@ var numeric = map[string]func(value) value{
 	},
 }
 
+func hypot(a, b value) value { return floatValue(math.Hypot(a.float(), b.float()), double) }
+
 // functionName makes one name of isNaN and math.IsNaN.
 func (e *Expr) functionName(n *ast.CallExpr) string {
 	return strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(e.source(n.Fun), "math."), "strings."))
@@ -59,9 +61,13 @@ func (e *Expr) call(n *ast.CallExpr, in scope) evaluator {
 	}
 	name, args := e.functionName(n), n.Args
 	switch name {
-	case "len", "exists":
+	case "len":
 		if len(args) == 1 {
-			return e.reader(e.operand(args[0], in), map[string]use{"len": length, "exists": presence}[name])
+			return e.reader(e.operand(args[0], in), length)
+		}
+	case "exists":
+		if len(args) == 1 {
+			return e.reader(e.operand(args[0], in), presence)
 		}
 	case "min", "max":
 		if len(args) > 1 {
@@ -73,9 +79,7 @@ func (e *Expr) call(n *ast.CallExpr, in scope) evaluator {
 		}
 	case "hypot":
 		if len(args) == 2 {
-			return lift2(e.number(args[0], in), e.number(args[1], in), func(a, b value) value {
-				return floatValue(math.Hypot(a.float(), b.float()), double)
-			})
+			return lift2(e.number(args[0], in), e.number(args[1], in), hypot)
 		}
 	case "contains", "hasprefix":
 		if len(args) == 2 {

@@ -29,7 +29,7 @@ func History(ctx context.Context, tl timeline.Timeline, span timeline.Span, path
 	p := probe{path: path}
 	w := watcher{report: report}
 	top := newWatched(nil, path)
-	err = r.scan(ctx, []Want{{Path: path}}, func(at timeline.Tick, t *tree) (bool, error) {
+	err = r.scan(ctx, &Query{Wants: []Want{{Path: path}}}, func(at timeline.Tick, t *tree) (bool, error) {
 		p.try(at, t)
 		w.tick, w.tree = at, t
 		w.update(top, t.root)

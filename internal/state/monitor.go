@@ -20,12 +20,7 @@ func NewMonitor(text string) (*Monitor, error) {
 }
 
 // Wants returns the parts of the state that it reads.
-func (m *Monitor) Wants() (wants []Want) {
-	for _, rd := range m.e.reads {
-		wants = append(wants, Want{Path: rd.path, Shallow: rd.use != deep})
-	}
-	return wants
-}
+func (m *Monitor) Wants() []Want { return m.e.wants() }
 
 // Holds reports whether the expression holds in a state, and the values that make it.
 func (m *Monitor) Holds(at timeline.Tick, root *timeline.Node) (values []Match, holds bool, err error) {

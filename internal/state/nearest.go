@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // nearest returns the few names that are most like typed, best first, and
@@ -37,28 +39,9 @@ func distance(a, b string) float64 {
 	}
 	const longest = 64 // bounds the work on a map with huge keys
 	a, b = a[:min(len(a), longest)], b[:min(len(b), longest)]
-	d := float64(edits(a, b)) / float64(max(len(a), len(b), 1))
+	d := float64(levenshtein.ComputeDistance(a, b)) / float64(max(len(a), len(b), 1))
 	if min(len(a), len(b)) > 1 && (strings.Contains(a, b) || strings.Contains(b, a)) {
 		return d / 2
 	}
 	return d
-}
-
-// edits is the Levenshtein distance.
-func edits(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

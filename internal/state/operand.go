@@ -10,8 +10,9 @@ import (
 
 // operand is a path in an expression.
 type operand struct {
-	from  *wildcard // the last in the path; nil if it starts at the root
-	parts []part    // what comes after that
+	syntax ast.Expr  // nil unless it is read as a value
+	from   *wildcard // the last in the path; nil if it starts at the root
+	parts  []part    // what comes after that
 	// pattern is the whole path, with a wildcard for each computed index.
 	pattern statepath.Path
 	columns []token.Pos // of each step in pattern
@@ -36,7 +37,17 @@ const (
 type read struct {
 	probe
 	use     use
-	columns []token.Pos
+	operand *operand
+}
+
+func (r *read) want() Want { return Want{Path: r.path, Shallow: r.use != deep} }
+
+// wants returns the parts of the state that e reads.
+func (e *Expr) wants() (wants []Want) {
+	for _, rd := range e.reads {
+		wants = append(wants, rd.want())
+	}
+	return wants
 }
 
 func (e *Expr) operand(n ast.Expr, in scope) *operand {
@@ -139,9 +150,9 @@ func (e *Expr) place(o *operand) statepath.Path {
 
 // reader compiles the reading of o.
 func (e *Expr) reader(o *operand, u use) evaluator {
-	e.reads = append(e.reads, &read{probe: probe{path: o.pattern}, use: u, columns: o.columns})
-	if e.standIn != nil {
-		return func() value { return *e.standIn }
+	e.reads = append(e.reads, &read{probe: probe{path: o.pattern}, use: u, operand: o})
+	if e.standIn != nil && o.from != nil {
+		return e.standIn(o)
 	}
 	return func() value {
 		if o.from != nil && o.from.element == nil {
@@ -156,8 +167,9 @@ func (e *Expr) reader(o *operand, u use) evaluator {
 		case keyMissing:
 			v.class = noEntry
 		case n != nil:
-			v = valueOf(target)
-			v.shared = target != n
+			if v = valueOf(target); target != n {
+				v = v.asPointer()
+			}
 		}
 		if u == length && target != nil {
 			v = e.length(o, target)

@@ -19,7 +19,15 @@ type Want struct {
 	Path statepath.Path
 	// Shallow says that only the value's Kind and its length are read.
 	Shallow bool
-	Clue    *Clue // may be nil
+}
+
+// Query is what a Scanner is asked for.
+type Query struct {
+	Wants []Want
+	// Clue may be nil. While TrustsClue is set, which it may come to be during the
+	// Scan, each tick at which the Clue does not pass may be skipped.
+	Clue       *Clue
+	TrustsClue bool
 }
 
 // Scanner is a Timeline that can give a few paths faster than whole trees.
@@ -34,7 +42,7 @@ type Scanner interface {
 	// tree also holds the rest of that Want at the place that the Ref names, or
 	// in its Target.
 	// visit keeps no part of the tree, so Scan may update one tree in place.
-	Scan(ctx context.Context, span timeline.Span, wants []Want, visit func(timeline.Tick, *timeline.Node) bool) error
+	Scan(ctx context.Context, span timeline.Span, q *Query, visit func(timeline.Tick, *timeline.Node) bool) error
 }
 
 // Described is a Timeline that has more to tell the person who asks.
@@ -119,7 +127,7 @@ func SpanName(unit string, span timeline.Span) string {
 }
 
 // scan visits the states in order until visit returns false or an error.
-func (r *run) scan(ctx context.Context, wants []Want, visit func(timeline.Tick, *tree) (bool, error)) error {
+func (r *run) scan(ctx context.Context, q *Query, visit func(timeline.Tick, *tree) (bool, error)) error {
 	var (
 		failure error
 		visited bool
@@ -134,7 +142,7 @@ func (r *run) scan(ctx context.Context, wants []Want, visit func(timeline.Tick, 
 	if s, ok := r.tl.(Scanner); ok {
 		scan = s.Scan
 	}
-	if err := scan(ctx, r.Span, wants, each); err != nil {
+	if err := scan(ctx, r.Span, q, each); err != nil {
 		return err
 	}
 	if d, ok := r.tl.(Described); ok {
@@ -146,7 +154,7 @@ func (r *run) scan(ctx context.Context, wants []Want, visit func(timeline.Tick, 
 	return failure
 }
 
-func (r *run) scanWholeStates(_ context.Context, _ timeline.Span, _ []Want, visit func(timeline.Tick, *timeline.Node) bool) error {
+func (r *run) scanWholeStates(_ context.Context, _ timeline.Span, _ *Query, visit func(timeline.Tick, *timeline.Node) bool) error {
 	for _, t := range r.ticks {
 		root, err := r.tl.State(t)
 		switch {

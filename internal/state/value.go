@@ -20,14 +20,14 @@ const (
 	unsigned // bits is above math.MaxInt64
 	single   // bits is a float64 that came from a float32
 	double
-	other // see the node
+	other  // see the node
+	shared // likewise, but it was reached through a Ref, so it is a pointer
 )
 
 // value is the result of a part of an expression.
 type value struct {
 	class    class
 	constant bool // a literal, which takes the precision of what it meets
-	shared   bool // reached through a Ref, so it is a pointer
 	bits     uint64
 	node     *timeline.Node // nil if it was computed
 }
@@ -55,26 +55,30 @@ func floatValue(f float64, c class) value {
 	return value{class: c, bits: math.Float64bits(f)}
 }
 
-func valueOf(n *timeline.Node) (v value) {
-	switch n.Kind {
-	case timeline.Bool:
-		v = boolValue(n.Bits != 0)
-	case timeline.Int:
-		v = intValue(int64(n.Bits))
-	case timeline.Uint:
-		v = uintValue(n.Bits)
-	case timeline.Float32:
-		v = floatValue(float64(math.Float32frombits(uint32(n.Bits))), single)
-	case timeline.Float64:
-		v = value{class: double, bits: n.Bits}
-	default:
-		v.class = other
-	}
+func valueOf(n *timeline.Node) value {
+	v := scalarValue(n.Kind, n.Bits)
 	v.node = n
 	return v
 }
 
-func (v value) is(k timeline.Kind) bool { return v.class == other && v.node.Kind == k }
+func scalarValue(kind timeline.Kind, bits uint64) value {
+	switch kind {
+	case timeline.Bool:
+		return boolValue(bits != 0)
+	case timeline.Int:
+		return intValue(int64(bits))
+	case timeline.Uint:
+		return uintValue(bits)
+	case timeline.Float32:
+		return value{class: single, bits: math.Float64bits(float64(math.Float32frombits(uint32(bits))))}
+	case timeline.Float64:
+		return value{class: double, bits: bits}
+	}
+	return value{class: other}
+}
+
+func (v value) is(k timeline.Kind) bool { return v.class >= other && v.node.Kind == k }
+func (v value) isBool() bool            { return v.class == boolean }
 func (v value) isTrue() bool            { return v.class == boolean && v.bits != 0 }
 func (v value) isFalse() bool           { return v.class == boolean && v.bits == 0 }
 func (v value) isInteger() bool         { return v.class == signed || v.class == unsigned }
@@ -102,6 +106,14 @@ func (v value) text() (string, bool) {
 		return v.node.Text, true
 	}
 	return v.node.Label, v.node.Label != ""
+}
+
+// asPointer makes a value with parts compare by identity.
+func (v value) asPointer() value {
+	if v.class == other {
+		v.class = shared
+	}
+	return v
 }
 
 // asNode returns a known value as a tree would hold it.
@@ -177,9 +189,9 @@ func same(a, b value) (result, ok bool) {
 		y, okY := b.text()
 		// Some structs of a list may have a name, such as a template, and others none.
 		return okX && okY && x == y, (okX || a.is(timeline.Struct)) && (okY || b.is(timeline.Struct))
-	case a.class != other || !b.is(a.node.Kind) || a.is(timeline.Opaque):
+	case a.class < other || !b.is(a.node.Kind) || a.is(timeline.Opaque):
 		return false, false
-	case a.shared || b.shared:
+	case a.class == shared || b.class == shared:
 		return a.node == b.node, true
 	}
 	return sameContents(a.node, b.node), true

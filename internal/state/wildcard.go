@@ -126,7 +126,7 @@ func (e *Expr) aggregate(n *ast.CallExpr, outer scope) evaluator {
 	case "any":
 		x = e.search(wildcards, false, e.truth(arg, in), true)
 	case "all":
-		x = lift(e.search(wildcards, false, e.truth(arg, in), false), func(v value) value { return boolValue(v.isFalse()) })
+		x = lift(e.search(wildcards, false, e.truth(arg, in), false), not)
 	case "count":
 		x = e.fold(wildcards, lift(e.truth(arg, in), func(v value) value { return intValue(int64(v.bits)) }), intValue(0), add)
 	case "sum":

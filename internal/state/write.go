@@ -13,7 +13,7 @@ import (
 // Lines spells a change for people. A value with parts that is too long for a
 // line is told by the parts that differ.
 func (c Change) Lines() []string {
-	const most = 10
+	const most, lineWidth = 10, 100
 	name := term.Safe(c.Path)
 	if name == "" {
 		name = "(the state)"
@@ -24,9 +24,14 @@ func (c Change) Lines() []string {
 	case c.New == nil:
 		return []string{name + " is gone (was " + c.Old.String() + ")"}
 	}
-	whole := name + " = " + c.New.String() + " (was " + c.Old.String() + ")"
-	if len(c.New.Children)+len(c.Old.Children) == 0 || len(whole) <= 100 {
-		return []string{whole}
+	whole := func() []string { return []string{name + " = " + c.New.String() + " (was " + c.Old.String() + ")"} }
+	if len(c.New.Children)+len(c.Old.Children) == 0 {
+		return whole()
+	}
+	if leastWidth(c.New)+leastWidth(c.Old) <= lineWidth {
+		if lines := whole(); len(lines[0]) <= lineWidth {
+			return lines
+		}
 	}
 	differences := timeline.Diff(c.Old, c.New)
 	var lines []string
@@ -48,9 +53,18 @@ func (c Change) Lines() []string {
 	case more > 0:
 		lines = append(lines, "… and "+term.Count(more, "more part")+" of "+name)
 	case len(lines) == 0:
-		lines = []string{whole}
+		lines = whole()
 	}
 	return lines
+}
+
+// leastWidth is what a value's own field names take in print, which spares spelling
+// out one that cannot fit.
+func leastWidth(n *timeline.Node) (width int) {
+	for i := 0; n.Kind == timeline.Struct && i < len(n.Children); i++ {
+		width += len(n.Children[i].Name) + len(": 0, ")
+	}
+	return width
 }
 
 // CSV writes changes as the columns tick, path, value and label.

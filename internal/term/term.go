@@ -15,6 +15,9 @@ import (
 // Safe spells out every control character except newline and tab, so that a
 // panic message or a dump cannot move the cursor or retitle the window.
 func Safe(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return s
+	}
 	var b strings.Builder
 	for _, r := range s {
 		if r == '\n' || r == '\t' || !unicode.IsControl(r) && !unicode.Is(unicode.Bidi_Control, r) {

@@ -93,7 +93,7 @@ type Delta struct {
 	// Types and Labelled are those not sent before in this run.
 	Types    []StateType
 	Labelled []Labelled
-	// Columns has, for each column that changed, its ID, a length and its Cells.
+	// Columns has, for each column that changed, its ID, a length and its Changes.
 	Columns []byte
 }
 
@@ -113,75 +113,4 @@ func (d *Delta) EachColumn() iter.Seq2[ColumnID, []byte] {
 			}
 		}
 	}
-}
-
-// Cells is the values of one column, as both ends keep them. A change is sent
-// as two varints: how far its row is from that of the change before in the same
-// Delta, and how far its value is from the one expected.
-type Cells struct {
-	Values []uint64 // by Row; those past the end are 0
-	// Smooth is set for floats, which are expected to change as they last did.
-	Smooth bool
-	steps  []uint64
-}
-
-func (c *Cells) grow(row Row) {
-	more := int(row) + 1 - len(c.Values)
-	if c.Values = append(c.Values, make([]uint64, more)...); c.Smooth {
-		c.steps = append(c.steps, make([]uint64, more)...)
-	}
-}
-
-// Reset makes all values 0.
-func (c *Cells) Reset() { c.Values, c.steps = c.Values[:0], c.steps[:0] }
-
-// At returns the value in a row.
-func (c *Cells) At(row Row) uint64 {
-	if row < Row(len(c.Values)) {
-		return c.Values[row]
-	}
-	return 0
-}
-
-// Change sets a value, and appends that change, which follows one of row after.
-func (c *Cells) Change(b []byte, after, row Row, value uint64) []byte {
-	if row >= Row(len(c.Values)) {
-		c.grow(row)
-	}
-	step := value - c.Values[row]
-	if c.Values[row] = value; c.Smooth {
-		step, c.steps[row] = step-c.steps[row], step
-	}
-	gap, surprise := int64(row-after), int64(step)
-	if x, y := uint64(gap<<1^gap>>63), uint64(surprise<<1^surprise>>63); x|y < 0x80 { // most are a byte each
-		return append(b, byte(x), byte(y))
-	}
-	return binary.AppendVarint(binary.AppendVarint(b, gap), surprise)
-}
-
-// Apply makes the changes of one Delta, and appends their rows to changed.
-func (c *Cells) Apply(changes []byte, changed []Row) []Row {
-	for row := Row(0); len(changes) > 0; {
-		var gap, surprise int64
-		if len(changes) > 1 && changes[0]|changes[1] < 0x80 { // most are a byte each
-			gap, surprise = int64(changes[0]>>1)^-int64(changes[0]&1), int64(changes[1]>>1)^-int64(changes[1]&1)
-			changes = changes[2:]
-		} else {
-			var n, m int
-			gap, n = binary.Varint(changes)
-			surprise, m = binary.Varint(changes[n:])
-			changes = changes[n+max(m, 1):]
-		}
-		if row += Row(gap); row >= Row(len(c.Values)) {
-			c.grow(row)
-		}
-		step := uint64(surprise)
-		if c.Smooth {
-			step += c.steps[row]
-			c.steps[row] = step
-		}
-		c.Values[row] += step
-		changed = append(changed, row)
-	}
-	return changed
 }

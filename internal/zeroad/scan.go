@@ -16,8 +16,8 @@ var (
 )
 
 // Scan decodes, of each binary dump, only the entities that a question reads.
-func (r *Run) Scan(ctx context.Context, span timeline.Span, wants []state.Want, visit func(timeline.Tick, *timeline.Node) bool) error {
-	entities, some := wantedEntities(wants)
+func (r *Run) Scan(ctx context.Context, span timeline.Span, q *state.Query, visit func(timeline.Tick, *timeline.Node) bool) error {
+	entities, some := wantedEntities(q.Wants)
 	for _, t := range r.Ticks() {
 		if !span.Contains(t) {
 			continue

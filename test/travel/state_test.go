@@ -158,6 +158,9 @@ func TestScansAgreeWithWholeStates(t *testing.T) {
 		"Crowd[*].Pos[0] > 9000", "-Herd[*].Pos[0] < -5000", "Crowd[*].ID >= 1500 && Crowd[*].HP < 3", "Crowd[*].HP <= 0", "Log[*].X > 150 || Tick == 170",
 		"Shapes[*].X == 7", "Grid[*][*] < -1", "Cells[*].Mass > 2", "len(Crowd) > 50", "Crowd[*].Target == Crowd[0] && Tick > 99", "isNaN(Ball)",
 		"Crowd[*].ID > 900 && Crowd[*].Pos[1] == 0", `Herd[*].Name == "q" && Herd[*].ID > 1000`, "main.level > 1", "alias == 40", "Units[*].Target != nil",
+		"Crowd[*].HP*100 < Crowd[*].ID-1000", "Crowd[*].Pos[0] > Crowd[*].Pos[1]+float64(Tick)*40", "hypot(Herd[*].Pos[0], Herd[*].Pos[1]) > 3000",
+		"!(Crowd[*].HP > 0 && Tick < 150)", "Crowd[*].ID/Crowd[*].HP > 700", "Crowd[*].Target.HP < Crowd[*].HP-5", "Units[*].HP > 0 && Units[*].Mood != \"Calm\"",
+		"any(Crowd[*].HP-Crowd[*].ID < -1200) && Tick%7 == 0", "Shapes[*].X > Shapes[*].X/2+3",
 	} {
 		compare(text, func(tl timeline.Timeline) ([]byte, error) {
 			e, err := state.Compile(text)

@@ -48,15 +48,18 @@ func (s *Shadow) read(index int32, from uintptr, fresh bool) {
 }
 
 func (s *Shadow) readValue(t *table, row wire.Row, value, old unsafe.Pointer, fresh bool) {
-	for i := range t.leaves {
-		l := &t.leaves[i]
-		at, of := unsafe.Add(value, l.offset), l.of
-		if l.isWord && !fresh {
-			if word := *(*uint64)(at); word != *(*uint64)(unsafe.Add(old, l.offset)) {
-				s.change(&t.columns[l.column], row, word)
+	leaves := t.leaves
+	if !fresh {
+		leaves = t.others
+		for _, w := range t.words {
+			if word := *(*uint64)(unsafe.Add(value, w.offset)); word != *(*uint64)(unsafe.Add(old, w.offset)) {
+				s.change(w.column, row, word)
 			}
-			continue
 		}
+	}
+	for i := range leaves {
+		l := &leaves[i]
+		at, of := unsafe.Add(value, l.offset), l.of
 		if !fresh && isSame(at, unsafe.Add(old, l.offset), of) {
 			continue
 		}
@@ -98,10 +101,10 @@ func (s *Shadow) set(c *column, row wire.Row, value uint64) {
 }
 
 func (s *Shadow) change(c *column, row wire.Row, value uint64) {
-	if len(c.changes) == 0 {
+	if len(c.changes.Bytes) == 0 {
 		s.changed = append(s.changed, c)
 	}
-	c.changes, c.after = c.Change(c.changes, c.after, row, value), row
+	c.Change(&c.changes, row, value)
 }
 
 // cells returns the cells of a leaf; see wire.Form.

@@ -168,8 +168,8 @@ func (s *Shadow) finish() {
 		s.read(u.object, u.from, true)
 	}
 	for _, c := range s.changed {
-		s.delta.Columns = wire.AppendColumn(s.delta.Columns, c.id, c.changes)
-		c.changes, c.after = c.changes[:0], 0
+		s.delta.Columns = wire.AppendColumn(s.delta.Columns, c.id, c.changes.Bytes)
+		c.changes.Reset()
 	}
 	s.unread, s.changed, s.sent = s.unread[:0], s.changed[:0], s.sent+len(s.delta.Columns)
 }
@@ -243,10 +243,10 @@ func (s *Shadow) intern(text string) uint64 {
 	n, ok := s.strings[text]
 	if !ok {
 		n = uint64(len(s.strings) + 1)
-		if s.strings[text] = n; len(s.texts.changes) == 0 {
+		if s.strings[text] = n; len(s.texts.changes.Bytes) == 0 {
 			s.changed = append(s.changed, &s.texts)
 		}
-		s.texts.changes = append(binary.AppendUvarint(s.texts.changes, uint64(len(text))), text...)
+		s.texts.changes.Bytes = append(binary.AppendUvarint(s.texts.changes.Bytes, uint64(len(text))), text...)
 	}
 	return n
 }

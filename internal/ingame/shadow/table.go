@@ -16,10 +16,13 @@ const vectorWidth = 16
 // table holds the objects of one type.
 type table struct {
 	wire.StateType
-	plan    *walk.Plan
-	size    uintptr
-	elem    *table
-	leaves  []leaf
+	plan   *walk.Plan
+	size   uintptr
+	elem   *table
+	leaves []leaf
+	// words and others are the leaves once more, parted by isWord.
+	words   []wordLeaf
+	others  []leaf
 	columns []column
 	rows    wire.Row // in use since the keyframe
 	// labelled holds the values that have been reported as having a label.
@@ -36,12 +39,16 @@ type leaf struct {
 	isWord bool
 }
 
+type wordLeaf struct {
+	offset uintptr
+	column *column
+}
+
 // column is a column, with its changes in this Delta.
 type column struct {
 	wire.Cells
 	id      wire.ColumnID
-	changes []byte
-	after   wire.Row
+	changes wire.Changes
 }
 
 // table returns the table for a plan, and describes it if it is new.
@@ -117,6 +124,11 @@ func (s *Shadow) layOut(p *walk.Plan) *table {
 	}
 	for _, l := range t.leaves {
 		t.columns[l.column].Smooth = l.of.Form == wire.FormFloat32 || l.of.Form == wire.FormFloat64
+		if l.isWord {
+			t.words = append(t.words, wordLeaf{l.offset, &t.columns[l.column]})
+		} else {
+			t.others = append(t.others, l)
+		}
 	}
 	s.nextColumn += wire.ColumnID(t.Width)
 	s.tables[p], s.all, s.unlinked = t, append(s.all, t), append(s.unlinked, t)
