@@ -155,7 +155,11 @@ func (s *session) enterUpdate() error {
 }
 
 func (s *session) findUpdates() error {
-	places, _, err := s.client.FindLocation(api.EvalScope{GoroutineID: -1}, `/\.Update$/`, false, nil)
+	names := `/\.Update$/`
+	if s.Game.Engine == "" { // what mark.Loop is given may be called anything
+		names = `/^main\.|\.[uU]pdate$/`
+	}
+	places, _, err := s.client.FindLocation(api.EvalScope{GoroutineID: -1}, names, false, nil)
 	for _, p := range places {
 		if name, owner := s.Game.Roots.Resolve(p.File); owner == wire.OwnerGame && !wire.IsInjected(name) {
 			s.updates = append(s.updates, p.PCs...)

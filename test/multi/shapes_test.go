@@ -25,6 +25,9 @@ func TestFramesAreFoundHoweverTheCounterIsAdvanced(t *testing.T) {
 			t.Errorf("%s: %d frames agree, want those from 21 to 59", shape, r.Agreed)
 		}
 	}
+	atPrompt := s.With("XDG_CONFIG_HOME=" + t.TempDir())
+	atPrompt.Stdin = "tick next\n"
+	atPrompt.Run(t, "debug", host, "--at", "3").Want(t, 0, "main.(*Game).update()", "tick 4 of")
 	// The restore that only the host makes is not the write to blame.
 	run(t, s, 1, "diff", host, record("steady.tape", "-shape", "first", "-fault", "60")).only(t, s, finding.Divergence, "main.go", "// the fault")
 	if r := run(t, s, 0, "diff", host, record("sound.tape", "-shape", "post", "-ahead", "9")); r.Agreed != 100 || len(r.Notes) != 1 {
