@@ -67,12 +67,27 @@ func (f *tapes) side(ctx context.Context, t *tape.Tape, place int) (tapediff.Sid
 	if place < len(f.diffFlags.games) {
 		flags.game, flags.rev = cmp.Or(f.diffFlags.games[place], flags.game), cmp.Or(f.diffFlags.revs[place], flags.rev)
 	}
-	game, err := flags.buildFor(ctx, t)
+	side, err := flags.sideOf(ctx, t, func(*instrument.Target) {})
+	recorded := systemOf(t)
+	if err != nil || !mayChooseSystem(t) || side.Game.System() == recorded {
+		return side, err
+	}
+	if how, err := howToRun(recorded); err == nil {
+		side.AtHome = func(ctx context.Context) (tapediff.Side, error) {
+			f.out.sayf("%s is from %s and does not replay as recorded here, so it is replayed %s", t.Name, recorded, how)
+			return flags.sideOf(ctx, t, func(target *instrument.Target) { *target = target.For(recorded) })
+		}
+	}
+	return side, nil
+}
+
+func (g *gameFlags) sideOf(ctx context.Context, t *tape.Tape, adjust func(*instrument.Target)) (tapediff.Side, error) {
+	game, err := g.buildFor(ctx, t, adjust)
 	if err != nil {
 		return tapediff.Side{}, err
 	}
 	return tapediff.Side{
 		Run:    travel.Run{Game: game, Tape: t, Local: game.Config.Local},
-		Probed: func(ctx context.Context) (*instrument.Game, error) { return flags.buildFor(ctx, t, withProbes) },
+		Probed: func(ctx context.Context) (*instrument.Game, error) { return g.buildFor(ctx, t, adjust, withProbes) },
 	}, nil
 }

@@ -30,7 +30,7 @@ func (in *stateInspector) start() {
 	if recordOnly || in.Inspection == nil {
 		return
 	}
-	in.walker, shadow.Serial = checker.walker.Unrestricted(in.Local), serialOf
+	in.walker, shadow.Serial = checker.walker.Under(in.Schema, in.Local), serialOf
 	in.shadow = shadow.New(in.walker)
 	if len(in.Labels) > 0 {
 		sendLabels(in.Labels)
@@ -39,12 +39,20 @@ func (in *stateInspector) start() {
 	in.afterUpdate()
 }
 
+// inspectedSchema may be asked before the inspector has started.
+func inspectedSchema() []wire.Struct {
+	if Replaying() && config.Replay.Inspect != nil {
+		return config.Replay.Inspect.Schema
+	}
+	return nil
+}
+
 func (in *stateInspector) afterUpdate() {
 	if recordOnly || in.Inspection == nil {
 		return
 	}
 	if in.walker.Exclusions() != checker.walker.Exclusions() {
-		in.walker = checker.walker.Unrestricted(in.Local)
+		in.walker = checker.walker.Under(in.Schema, in.Local)
 		in.shadow.SetWalker(in.walker)
 	}
 	listed := len(in.States) > 0 && in.States[0] == loop.tick

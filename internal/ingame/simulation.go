@@ -47,7 +47,7 @@ func (s *simulation) ready() bool {
 		return false
 	}
 	if s.walker == nil || s.walker.Exclusions() != checker.walker.Exclusions() {
-		s.walker, shadow.Serial = checker.walker.Unrestricted(s.Local), serialOf
+		s.walker, shadow.Serial = checker.walker.Under(inspectedSchema(), s.Local), serialOf
 		if s.Counter != nil {
 			s.counter = shadow.NewLocator(s.walker, s.Counter)
 		}

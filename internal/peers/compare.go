@@ -74,8 +74,11 @@ type comparison struct {
 
 // Compare compares the simulations of two or more peers.
 func Compare(ctx context.Context, sides []tapediff.Side) (*Result, error) {
-	c := new(comparison)
-	for _, s := range sides {
+	c, shared := new(comparison), slices.Clone(sides)
+	if note := tapediff.ShareFields(shared); note != "" {
+		c.Note(note)
+	}
+	for _, s := range shared {
 		c.peers = append(c.peers, &peer{Side: s})
 	}
 	if err := c.replay(ctx); err != nil {
@@ -92,8 +95,14 @@ func Compare(ctx context.Context, sides []tapediff.Side) (*Result, error) {
 	if c.first != nil {
 		return &c.Result, c.explain(ctx, c.first)
 	}
-	for _, p := range c.peers {
+	for i, p := range c.peers {
 		switch {
+		case p.doubt != "" && p.AtHome != nil:
+			home, err := p.AtHome(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return Compare(ctx, slices.Replace(slices.Clone(sides), i, i+1, home))
 		case p.doubt != "":
 			return nil, c.cannotTell(p)
 		case !compared[p]:

@@ -136,8 +136,8 @@ func (c *comparison) explain(ctx context.Context, p *parting) (err error) {
 	if c.First, how = p.commandsOrState(); how != "" {
 		f.Details = append(f.Details, how)
 	}
-	if a, b := p.peers[0], p.peers[1]; a.Game.ID != b.Game.ID {
-		c.First, f.Message = tapediff.FromBuild, "the peers run different builds, and "+f.Message
+	if origin, how := tapediff.BuildsDiffer(p.peers[0].Side, p.peers[1].Side); origin != "" {
+		c.First, f.Message = origin, how+", and "+f.Message
 	} else if c.First != FromCommands {
 		f.Remedy = "reprise check " + c.Compared[1] + " names the line that lets the difference in"
 	}

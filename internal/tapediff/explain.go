@@ -1,7 +1,6 @@
 package tapediff
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -53,8 +52,8 @@ type Spread struct {
 	New []string `json:"new,omitempty"`
 }
 
-// Explain compares the states at the first Pair that differs, and after it.
-func Explain(ctx context.Context, sides [2]Side, first Pair) (e Explanation, err error) {
+// explainPair compares the states at the first Pair that differs, and after it.
+func explainPair(ctx context.Context, sides [2]Side, first Pair) (e Explanation, err error) {
 	var states [2]travel.States
 	err = both(func(i int) (err error) {
 		ticks := []timeline.Tick{first[i]}
@@ -83,6 +82,7 @@ func Explain(ctx context.Context, sides [2]Side, first Pair) (e Explanation, err
 // ExplainDifferences puts first the difference that was written first, unless source is nil.
 // restored says of each side that its writes begin with a rollback or a load.
 func ExplainDifferences(differences []timeline.Difference, source WriteSource, restored [2]bool) (e Explanation, err error) {
+	differences = slices.DeleteFunc(slices.Clone(differences), isUnsharedField)
 	if len(differences) > 0 && source != nil {
 		if err := e.blame(source, differences, restored); err != nil {
 			return e, err
@@ -93,6 +93,11 @@ func ExplainDifferences(differences []timeline.Difference, source WriteSource, r
 		e.Differences = append(e.Differences, Difference{d.Path, d.A, d.B, d.Explain()})
 	}
 	return e, nil
+}
+
+// isUnsharedField reports whether a difference is a field that only one build has.
+func isUnsharedField(d timeline.Difference) bool {
+	return (d.A == nil || d.B == nil) && len(d.Steps) > 0 && d.Steps[len(d.Steps)-1].From == timeline.Struct
 }
 
 // pattern returns the path of a difference, with wildcards for its indexes and keys.
@@ -178,7 +183,10 @@ func describeWrite(w *travel.Write) string {
 
 func (s Spread) describe() string {
 	const most = 4
-	text := fmt.Sprintf("at tick %d: %s", s.Tick, cmp.Or(map[int]string{0: "the states agree again"}[s.Count], term.Count(s.Count, "difference")))
+	if s.Count == 0 {
+		return fmt.Sprintf("at tick %d: the states agree again", s.Tick)
+	}
+	text := fmt.Sprintf("at tick %d: %s", s.Tick, term.Count(s.Count, "difference"))
 	if names := slices.Clone(s.New); len(names) > 0 {
 		if len(names) > most {
 			names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))

@@ -9,21 +9,21 @@ import (
 	"github.com/reprise/reprise/internal/travel"
 )
 
-// Hashes is a replay's state at each tick, as a hash.
-type Hashes struct {
-	Sums []Sum // ascending
+// tickHashes is a replay's state at each tick, as a hash.
+type tickHashes struct {
+	Sums []tickHash // ascending
 	travel.Course
 }
 
-// Sum is the hash of one tick's state.
-type Sum struct {
+// tickHash is the hash of one tick's state.
+type tickHash struct {
 	Tick timeline.Tick
 	Hash uint64
 }
 
-// Hash replays a run up to a tick.
-func Hash(ctx context.Context, run travel.Run, to timeline.Tick) (h Hashes, err error) {
-	outcome, err := run.Hashes(ctx, to, func(t timeline.Tick, hash uint64) { h.Sums = append(h.Sums, Sum{t, hash}) })
+// hashTicks replays a run up to a tick.
+func hashTicks(ctx context.Context, run travel.Run, to timeline.Tick) (h tickHashes, err error) {
+	outcome, err := run.Hashes(ctx, to, func(t timeline.Tick, hash uint64) { h.Sums = append(h.Sums, tickHash{t, hash}) })
 	if err != nil {
 		return h, fmt.Errorf("%s: %w", run.Tape.Name, err)
 	}
@@ -31,7 +31,7 @@ func Hash(ctx context.Context, run travel.Run, to timeline.Tick) (h Hashes, err 
 	return h, nil
 }
 
-func (h Hashes) last() timeline.Tick {
+func (h tickHashes) last() timeline.Tick {
 	if len(h.Sums) == 0 {
 		return 0
 	}
@@ -41,9 +41,9 @@ func (h Hashes) last() timeline.Tick {
 // Pair is a tick of each run, at which their states should be equal.
 type Pair [2]timeline.Tick
 
-// ByTick lines up two runs that began together. It yields each tick that both
+// byTick lines up two runs that began together. It yields each tick that both
 // have, and whether their states are equal.
-func ByTick(a, b Hashes) iter.Seq2[Pair, bool] {
+func byTick(a, b tickHashes) iter.Seq2[Pair, bool] {
 	return func(yield func(Pair, bool) bool) {
 		for x, y := a.Sums, b.Sums; len(x) > 0 && len(y) > 0; {
 			switch {

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise/reprise/internal/finding"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/timeline"
+	"github.com/reprise/reprise/internal/travel"
 	"github.com/reprise/reprise/internal/wire"
 )
 
@@ -26,20 +27,30 @@ const (
 	FromOutside      Origin = "outside" // the clock, files, the network, or when Draw was called
 )
 
+const architectureAdvice = "reprise check --vary float-arch,int-width names the expression that depends on the architecture"
+
 // findOrigin sets First, and returns the reasons. Both replays are as recorded.
 func (c *comparison) findOrigin(ctx context.Context, first Pair) (reasons []string, err error) {
 	a, b := c.sides[0], c.sides[1]
-	bySeed, err := c.agreeWithOneSeed(ctx, first)
+	builds, how := BuildsDiffer(a, b)
+	byBuild, err := c.partsUnderOtherBuild(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	bySeed := false
+	if !byBuild {
+		bySeed, err = c.agreeWithOneSeed(ctx, first)
+	}
 	input := c.taped.input != nil && c.taped.input.tick <= first[0]
 	switch {
+	case byBuild:
+		c.First = builds
+		reasons = append(reasons, fmt.Sprintf("%s, and that is enough: played by the program that replays %s, %s differs by this tick too", how, b.Tape.Name, a.Tape.Name))
 	case bySeed:
 		c.First = FromSeed
 		reasons = append(reasons, "the runs differ by chance: with the same global rand and the same order of maps, selects and goroutines, they agree at this tick")
 	case input:
 		c.First = FromInput
-	case a.Game.ID != b.Game.ID:
-		c.First = FromBuild
-		reasons = append(reasons, "the input is the same up to this tick, and the builds differ")
 	case !slices.Equal(argumentsOf(a.Tape), argumentsOf(b.Tape)):
 		c.First = FromArguments
 		reasons = append(reasons, fmt.Sprintf("the input is the same up to this tick, and the arguments differ: %q vs %q", argumentsOf(a.Tape), argumentsOf(b.Tape)))
@@ -50,13 +61,27 @@ func (c *comparison) findOrigin(ctx context.Context, first Pair) (reasons []stri
 	if input {
 		reasons = append(reasons, c.taped.input.describe(c.sides))
 	}
-	if origin, how := Circumstances(a.Tape, b.Tape); origin != "" && a.Game.ID == b.Game.ID {
+	if builds != "" && !byBuild {
+		reasons = append(reasons, fmt.Sprintf("%s, but both compute the same from %s up to this tick", how, a.Tape.Name))
+	}
+	if origin, how := Circumstances(a.Tape, b.Tape); origin != "" && builds == "" {
 		reasons = append(reasons, how+", but that is not the cause: one build here replays both as recorded")
 	}
 	return reasons, err
 }
 
 func argumentsOf(t *tape.Tape) []string { return t.Header.Args[min(1, len(t.Header.Args)):] }
+
+// partsUnderOtherBuild plays the first tape with the program of the second.
+func (c *comparison) partsUnderOtherBuild(ctx context.Context, at Pair) (bool, error) {
+	run := c.sides[0].Run
+	if run.Game.ID == c.sides[1].Game.ID {
+		return false, nil
+	}
+	run.Game, run.Options.NoVerify = c.sides[1].Game, true
+	agrees, err := c.agreesWithFirst(ctx, run, at[0])
+	return !agrees, err
+}
 
 // agreeWithOneSeed replays the second run with the seed of the first.
 func (c *comparison) agreeWithOneSeed(ctx context.Context, at Pair) (bool, error) {
@@ -65,9 +90,14 @@ func (c *comparison) agreeWithOneSeed(ctx context.Context, at Pair) (bool, error
 		return false, nil
 	}
 	run.Options.NoVerify, run.Options.Configure = true, func(config *wire.Config) { config.Seed = seed }
-	reseeded, err := Hash(ctx, run, at[1])
-	for pair, equal := range ByTick(c.hashes[0], reseeded) {
-		if !equal || pair == at {
+	return c.agreesWithFirst(ctx, run, at[1])
+}
+
+// agreesWithFirst reports whether a run has the states of the first side, up to a tick.
+func (c *comparison) agreesWithFirst(ctx context.Context, run travel.Run, to timeline.Tick) (bool, error) {
+	hashes, err := hashTicks(ctx, run, to)
+	for pair, equal := range byTick(c.hashes[0], hashes) {
+		if !equal || pair[0] == to {
 			return equal, err
 		}
 	}
@@ -104,8 +134,11 @@ func (c *comparison) blameReplay(side int) error {
 	h, other, t := c.hashes[side], c.hashes[1-side], c.sides[side].Tape
 	flags := []string{"--rev-a or --game-a", "--rev-b or --game-b"}[side]
 	advice := fmt.Sprintf("name the code that recorded %s with %s", t.Name, flags)
+	if t.Header.Revision != "" && !t.Header.Modified {
+		advice = fmt.Sprintf("add --rev-%c %.12s, which builds the code that recorded %s", "ab"[side], t.Header.Revision, t.Name)
+	}
 	if t.Header.Arch != c.sides[side].Game.GOARCH {
-		advice = "reprise check --vary float-arch,int-width names the expression that depends on the architecture"
+		advice = architectureAdvice
 	}
 	parted := fmt.Sprintf("the build here does not replay %s as recorded, from tick %d on", t.Name, h.Parted)
 	agreed, differ := c.taped.agreed, c.taped.differ

@@ -75,7 +75,7 @@ func readTapes(a, b *tape.Tape) (found taped, err error) {
 	defer stop()
 	// A schema grows as types are met, so that of the shorter run may be a start of the other.
 	shared := min(len(a.Schema), len(b.Schema))
-	comparable := a.Header.Walker == b.Header.Walker && reflect.DeepEqual(a.Header.Local, b.Header.Local) &&
+	alike := a.Header.Walker == b.Header.Walker && reflect.DeepEqual(a.Header.Local, b.Header.Local) &&
 		(a.Header.Build == b.Header.Build || reflect.DeepEqual(a.Schema[:shared], b.Schema[:shared]))
 	tick := timeline.Tick(0)
 	for x, errA := range ticksOf(a) {
@@ -88,7 +88,7 @@ func readTapes(a, b *tape.Tape) (found taped, err error) {
 		}
 		for _, hashes := range [][2]string{{x.full, y.full}, {x.quick, y.quick}} {
 			switch n := min(len(hashes[0]), len(hashes[1])); {
-			case n == 0 || !comparable || found.differ > 0:
+			case n == 0 || !alike || found.differ > 0:
 			case hashes[0][:n] == hashes[1][:n]:
 				found.agreed = tick
 			default:

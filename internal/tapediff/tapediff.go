@@ -1,7 +1,6 @@
 // Package tapediff finds where two runs of a game first differ, and which write
-// made them. It takes three steps: Hash replays each run, a line-up such as ByTick
-// says which of their ticks belong together, and Explain looks at the first Pair
-// that differs.
+// made them. Both runs are replayed with a hash at every tick, and then again to
+// look at the first tick whose hashes differ.
 package tapediff
 
 import (
@@ -11,19 +10,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/reprise/reprise/internal/finding"
-	"github.com/reprise/reprise/internal/instrument"
 	"github.com/reprise/reprise/internal/tape"
 	"github.com/reprise/reprise/internal/term"
 	"github.com/reprise/reprise/internal/timeline"
-	"github.com/reprise/reprise/internal/travel"
 )
-
-// Side is one of the runs.
-type Side struct {
-	travel.Run
-	// Probed builds the same game with instrument.Target.Probes.
-	Probed func(context.Context) (*instrument.Game, error)
-}
 
 // Result is what is known of two runs. It has one finding if they differ.
 type Result struct {
@@ -56,7 +46,7 @@ func CheckSameGame(a, b *tape.Tape) error {
 // comparison is the work of Compare.
 type comparison struct {
 	sides  [2]Side
-	hashes [2]Hashes
+	hashes [2]tickHashes
 	taped  taped
 	Result
 }
@@ -64,6 +54,9 @@ type comparison struct {
 // Compare compares two runs tick by tick.
 func Compare(ctx context.Context, a, b Side) (*Result, error) {
 	c := &comparison{sides: [2]Side{a, b}}
+	if note := ShareFields(c.sides[:]); note != "" {
+		c.Note(note)
+	}
 	var err error
 	if c.taped, err = readTapes(a.Tape, b.Tape); err != nil {
 		return nil, err
@@ -78,11 +71,17 @@ func Compare(ctx context.Context, a, b Side) (*Result, error) {
 		bounds = []timeline.Tick{c.taped.differ, end}
 	}
 	for _, to := range bounds {
-		if err := both(func(i int) (err error) { c.hashes[i], err = Hash(ctx, c.sides[i].Run, to); return err }); err != nil {
+		if err := both(func(i int) (err error) { c.hashes[i], err = hashTicks(ctx, c.sides[i].Run, to); return err }); err != nil {
 			return nil, err
 		}
 		pair, differs := c.firstDifference()
 		switch unfaithful := c.unfaithful(pair, differs); {
+		case unfaithful != nil && c.sides[*unfaithful].AtHome != nil:
+			sides := [2]Side{a, b}
+			if sides[*unfaithful], err = sides[*unfaithful].AtHome(ctx); err != nil {
+				return nil, err
+			}
+			return Compare(ctx, sides[0], sides[1])
 		case unfaithful != nil:
 			return &c.Result, c.blameReplay(*unfaithful)
 		case differs:
@@ -94,7 +93,7 @@ func Compare(ctx context.Context, a, b Side) (*Result, error) {
 
 func (c *comparison) firstDifference() (first Pair, differs bool) {
 	c.Agreed = 0
-	for pair, equal := range ByTick(c.hashes[0], c.hashes[1]) {
+	for pair, equal := range byTick(c.hashes[0], c.hashes[1]) {
 		if !equal {
 			return pair, true
 		}
@@ -115,7 +114,7 @@ func (c *comparison) unfaithful(first Pair, differs bool) (side *int) {
 }
 
 func (c *comparison) explain(ctx context.Context, pair Pair) (err error) {
-	if c.Explanation, err = Explain(ctx, c.sides, pair); err != nil {
+	if c.Explanation, err = explainPair(ctx, c.sides, pair); err != nil {
 		return err
 	}
 	f := c.Finding(c.sides, pair)
@@ -123,6 +122,8 @@ func (c *comparison) explain(ctx context.Context, pair Pair) (err error) {
 	f.Details = append(f.Details, origin...)
 	if c.First == FromSeed || c.First == FromOutside {
 		f.Remedy = "reprise check " + c.sides[0].Tape.Name + " names the line that lets it in"
+	} else if c.First == FromArchitecture {
+		f.Remedy = architectureAdvice
 	}
 	c.Add(f)
 	c.noteGaps(pair[0])

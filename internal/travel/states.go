@@ -2,6 +2,7 @@ package travel
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/reprise/reprise/internal/runner"
@@ -48,13 +49,7 @@ func (r Run) States(ctx context.Context, ticks ...timeline.Tick) (States, *runne
 }
 
 // Ticks implements timeline.Timeline.
-func (s States) Ticks() (ticks []timeline.Tick) {
-	for t := range s {
-		ticks = append(ticks, t)
-	}
-	slices.Sort(ticks)
-	return ticks
-}
+func (s States) Ticks() []timeline.Tick { return slices.Sorted(maps.Keys(s)) }
 
 // Hash implements timeline.Timeline; there are none.
 func (States) Hash(timeline.Tick) (timeline.Hash, error) { return "", nil }

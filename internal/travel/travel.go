@@ -25,6 +25,8 @@ type Run struct {
 	Options runner.ReplayOptions
 	// Local is what States and Hashes leave out.
 	Local []statepath.Path
+	// Schema, if not nil, has the only fields that count as state.
+	Schema []wire.Struct
 }
 
 // errParallel refuses a tape whose goroutines never stand still.
@@ -37,7 +39,7 @@ func (r Run) Inspect(ctx context.Context, to *timeline.Tick, inspection wire.Ins
 		return nil, errParallel
 	}
 	o := r.Options
-	if to != nil {
+	if inspection.Schema = r.Schema; to != nil {
 		o.To = new(wire.Tick(*to))
 	}
 	o.Configure = func(c *wire.Config) {

@@ -86,16 +86,6 @@ func (r Run) watch(ctx context.Context, from, to timeline.Tick, paths ...statepa
 	return watched{log.writes(), log.since, outcome}, nil
 }
 
-// LastWrite returns the last write to a path that made the state at a tick, or
-// nil if the value is as it was at the tick before. See Writes.
-func (r Run) LastWrite(ctx context.Context, tick timeline.Tick, path statepath.Path) (*Write, error) {
-	writes, _, err := r.Writes(ctx, tick-1, tick, path)
-	if len(writes) == 0 {
-		return nil, err
-	}
-	return &writes[len(writes)-1], nil
-}
-
 // writeLog collects the Changes of a Watch.
 type writeLog struct {
 	sources map[string][]byte // of the game's own module

@@ -8,8 +8,11 @@ import (
 
 // Unrestricted returns a Walker of the same roots that heeds no recording's
 // schema, and so sees the fields that were added since. Its hashes leave out local.
-func (w *Walker) Unrestricted(local []wire.Path) *Walker {
-	all := New(w.roots, Options{Local: local})
+func (w *Walker) Unrestricted(local []wire.Path) *Walker { return w.Under(nil, local) }
+
+// Under is Unrestricted, but heeds the schema that is given, unless that is nil.
+func (w *Walker) Under(schema []wire.Struct, local []wire.Path) *Walker {
+	all := New(w.roots, Options{Schema: schema, Local: local})
 	all.bySerial = w.bySerial
 	for t := range w.excluded {
 		all.excluded[t] = true

@@ -17,6 +17,8 @@ type Inspection struct {
 	From      Tick
 	AllHashes bool
 	Local     []Path // left out of those
+	// Schema, if not nil, has the only fields that count as state.
+	Schema []Struct
 	// Labels, if there are any, are all that the run is for: it calls String
 	// methods, which may do anything, and ends before the first tick.
 	Labels []Labelled

@@ -51,12 +51,18 @@ func TestWithAPeerFromAPlainBuild(t *testing.T) {
 	guest, b := recorded(t, duel.Dir, "guest.tape")
 	args := duelArgs(600, "-fault", "viewpoint")
 	play(t, dir, append(host, args...), append(guest, args...))
+	f := run(t, duel, 1, "diff", a, b).only(t, duel, finding.Divergence, "arena.go", "a.Random = a.Random*")
+	wantPlace(t, f, 113, "Arena.Random")
+	wantReportsOf(t, dir, f)
+}
+
+// wantReportsOf checks a finding's frame against the reports that lockstep wrote, live.
+func wantReportsOf(t *testing.T, dir gametest.Shell, f finding.Finding) {
+	t.Helper()
 	reports, _ := filepath.Glob(filepath.Join(dir.Dir, "desync-*.jsonl"))
 	if len(reports) != 2 {
 		t.Fatalf("got the reports %q", reports)
 	}
-	f := run(t, duel, 1, "diff", a, b).only(t, duel, finding.Divergence, "arena.go", "a.Random = a.Random*")
-	wantPlace(t, f, 113, "Arena.Random")
 	if live := run(t, dir, 1, append([]string{"diff"}, reports...)...).Findings[0]; *live.Frame != *f.Frame {
 		t.Errorf("the reports differ at frame %d, and the tapes at %d", *live.Frame, *f.Frame)
 	}
@@ -72,6 +78,7 @@ func TestASnapshotThatLacksAField(t *testing.T) {
 	if !strings.HasSuffix(f.Path, "].Heavy") {
 		t.Errorf("got the path %s", f.Path)
 	}
+	wantReportsOf(t, dir, f)
 }
 
 func TestCheckNamesEachFaultOfDuel(t *testing.T) {

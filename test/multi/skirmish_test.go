@@ -55,12 +55,21 @@ func firstDifference(fault sim.Fault, prepare func(peer sim.Side, w *sim.World))
 }
 
 func TestDiffNamesEachFaultOfSkirmish(t *testing.T) {
+	var hostTape string
 	diff := func(t *testing.T, fault string, hostFlags []string, more ...string) report {
 		args := slices.Concat(match, []string{"-fault", fault}, more)
 		host, a := recorded(t, skirmish, "host.tape", hostFlags...)
 		guest, b := recorded(t, skirmish, "guest.tape")
 		play(t, root, append(host, args...), append(guest, args...))
+		hostTape = a
 		return run(t, root, 1, "diff", a, b)
+	}
+	// The host simulates at most one frame a tick, so its states tell the frames apart.
+	hostFrameAt := func(t *testing.T, tick int64) int64 {
+		return gametest.JSON[struct{ Value int64 }](t, root.Run(t, "state", hostTape, "World.Frame", "--at", fmt.Sprint(tick), "--json").Want(t, 0)).Value
+	}
+	firstOnHost := func(t *testing.T, condition string) (tick int64) {
+		return gametest.JSON[struct{ Tick int64 }](t, root.Run(t, "find", hostTape, condition, "--json").Want(t, 0, "\"values\"")).Tick
 	}
 	t.Run("viewpoint", func(t *testing.T) {
 		f := diff(t, "viewpoint", nil).only(t, root, finding.Divergence, simFile, "u.Target = enemy.ID")
@@ -82,7 +91,27 @@ func TestDiffNamesEachFaultOfSkirmish(t *testing.T) {
 		if wantDetail(t, f, fmt.Sprintf("guest.tape joined at frame %d", *f.Frame-1)); !strings.HasPrefix(f.Path, "World.morale[") {
 			t.Errorf("got the path %s", f.Path)
 		}
+		wantPlace(t, f, hostFrameAt(t, firstOnHost(t, "Admitted == 2")-1)+1, f.Path)
 	})
+	// These three strike by chance, in one of the frames that heal or recruit.
+	for _, c := range []struct {
+		fault, line string
+		every       int64
+	}{
+		{"map-order", "w.Units[i].HP = min(", 50},
+		{"global-rand", "w.Units = append(w.Units, Unit{", 75},
+		{"wall-clock", "w.Units = append(w.Units, Unit{", 75},
+	} {
+		t.Run(c.fault, func(t *testing.T) {
+			f := diff(t, c.fault, nil, "-frames", "2500").only(t, root, finding.Divergence, simFile, c.line)
+			if *f.Frame%c.every != 0 || !strings.HasSuffix(f.Path, "].HP") && !strings.HasSuffix(f.Path, "].Kind") {
+				t.Errorf("got frame %d and %s", *f.Frame, f.Path)
+			}
+			if tick := firstOnHost(t, fmt.Sprintf("World.Frame == %d && %s == %s", *f.Frame, f.Path, f.A)); tick != int64(*f.Tick) {
+				t.Errorf("the host has that value at that frame in tick %d, not %d", tick, *f.Tick)
+			}
+		})
+	}
 }
 
 func TestSoundSkirmishPeersAgree(t *testing.T) {

@@ -38,6 +38,12 @@ func TestTwins(t *testing.T) {
 		}
 		return d
 	}
+	commit := func(name string) {
+		for _, args := range [][]string{{"init", "-q"}, {"add", "go.*", "main.go"}, {"commit", "-qm", name}, {"tag", name}} {
+			gametest.Tool(t, sh.Dir, "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+		}
+	}
+	commit("before")
 	record("plain.tape", "Z").Want(t, 0)
 
 	t.Run("the cause is named among its effects, between sparse hashes", func(t *testing.T) {
@@ -70,6 +76,11 @@ func TestTwins(t *testing.T) {
 	t.Run("two games are refused", func(t *testing.T) {
 		sh.Run(t, "diff", "plain.tape", ledger(t)).Want(t, 2, "only runs of one game")
 	})
+	t.Run("another architecture is replayed there", func(t *testing.T) {
+		record("here.tape", "M").Want(t, 0)
+		sh.With("GOARCH=arm64").Run(t, "record", "--headless", "--ticks", "50", "--script", "keys.txt", "-o", "arm.tape", ".").Want(t, 0)
+		compare(t, "here.tape", "arm.tape", "tick 20, World.Drift, 1 differences, by architecture, line fused")
+	})
 	t.Run("local paths are not compared", func(t *testing.T) {
 		record("select.tape", "S").Want(t, 0)
 		sh.Write(t, "reprise.toml", "[simulation]\nlocal = ['Selected', 'World.Units[*].Shown']\n")
@@ -82,11 +93,21 @@ func TestTwins(t *testing.T) {
 			sh.Run(t, "state", "plain.tape", "World.Wind").Want(t, 0, "World.Wind: 0.75\n")
 		}
 		sh.Edit(t, "main.go", "gust = 0.25", "gust = 0.75")
+		sh.Edit(t, "main.go", "type World struct {", "type World struct { Added int;")
+		commit("after")
 		sh.Run(t, "state", "plain.tape", "World.Wind").Want(t, 0, "World.Wind: 1.25\n", "not as recorded")
 		record("edited.tape", "Z").Want(t, 0)
 		d := gametest.JSON[diff](t, sh.Run(t, "diff", "plain.tape", "edited.tape", "--json").Want(t, 1))
 		if f := d.Findings[0]; d.First != "build" || *f.Tick < 45 || !strings.Contains(f.Remedy, "--rev-a") {
 			t.Errorf("got %+v", d)
 		}
+	})
+	t.Run("each side has its revision, and a field that one lacks is no difference", func(t *testing.T) {
+		d := compare(t, "plain.tape", "edited.tape", "tick 45, World.Wind, 1001 differences, by build, line gust", "--rev-a", "before", "--rev-b", "after")
+		if len(d.Notes) != 1 || !strings.HasSuffix(d.Notes[0].Message, ": Added") {
+			t.Errorf("the notes are %+v", d.Notes)
+		}
+		compare(t, "edited.tape", "flash.tape", "tick 20, Flash, 1 differences, by input, line flash", "--rev-b", "before")
+		sh.Run(t, "diff", "plain.tape", "edited.tape", "--rev-a", "never").Want(t, 2, "revision never")
 	})
 }

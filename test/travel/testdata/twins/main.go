@@ -32,6 +32,7 @@ type Game struct {
 type World struct {
 	Units []*Unit
 	Wind  float64
+	Drift float64
 }
 
 const gust = 0.25
@@ -51,6 +52,8 @@ func (g *Game) Update() error {
 		g.Flash = 1 // flash
 	case pressed(ebiten.KeyS):
 		g.Selected, w.Units[7].Shown = w.Units[7], true
+	case pressed(ebiten.KeyM):
+		w.Drift = (w.Wind+0.2)*float64(g.Tick+1) - 14.7 // fused
 	case pressed(ebiten.KeyC):
 		panic("pressed C")
 	case g.Tick == 33 && slices.Contains(os.Args, "chance"):
