@@ -29,9 +29,6 @@ import (
 // plays. A larger state is looked at less often.
 const valuesPerTick = 10_000
 
-// slowSize is the number of values from which looking at a state takes most of a run.
-const slowSize = 1_000_000
-
 // Options say what to check.
 type Options struct {
 	Kinds []finding.Kind // none for all
@@ -181,13 +178,11 @@ func (s *session) runControls(ctx context.Context, result *Result) error {
 	for _, sample := range first.samples {
 		s.size = max(s.size, sample.Size)
 	}
-	if s.size > slowSize && s.Warn != nil {
-		s.Warn(fmt.Sprintf("the state has %.1f million values, so this will be slow; name the simulation's roots in reprise.toml, or mark maps and assets as local", float64(s.size)/1e6))
-	}
 	s.scope.Every, s.scope.Dense = min(wire.Tick(s.size/valuesPerTick)+1, max(s.Ticks/4, 1)), s.Ticks
 	if s.RejoinAt >= s.Ticks {
 		return fmt.Errorf("a rejoin after tick %d leaves nothing to play, since the run has %d ticks", s.RejoinAt, s.Ticks)
 	}
+	s.warnOfSize(ctx)
 	return s.repeatControl(ctx)
 }
 

@@ -26,8 +26,8 @@ func (s *stateSampler) survey(after bool) (survey walk.Survey) {
 		s.before, s.reported, s.held = map[uint64]uint64{}, map[uint64]uint64{}, map[uint64]bool{}
 	}
 	if d := experiment.Scope.Detail; d != nil && d.Tick == loop.tick && d.After == after {
-		leaves := s.surveyor.Survey(d.Leaves).Leaves
-		emit(wire.KindDetail, wire.Marshal(wire.Detail{Slots: s.surveyor.Slots(), Leaves: leaves, Misspelt: checker.walker.Misspelt()}))
+		listed := s.surveyor.Survey(d.Leaves)
+		emit(wire.KindDetail, wire.Marshal(wire.Detail{Slots: s.surveyor.Slots(), Leaves: listed.Leaves, Large: listed.Large, Misspelt: checker.walker.Misspelt()}))
 	}
 	return s.surveyor.Survey(false)
 }

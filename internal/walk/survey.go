@@ -18,6 +18,7 @@ const (
 	assetRun = 1 << 20
 	// mostTracked bounds what one survey reports.
 	mostTracked = 1 << 15
+	largePart   = 1000 // values
 )
 
 // Surveyor sums up a state slot by slot (see wire.StateSlot). Unlike a hash, the sums
@@ -52,6 +53,7 @@ type Survey struct {
 	Size    int
 	Tracked []TrackedValue
 	Leaves  []wire.Leaf
+	Large   []wire.LargePart // only with Leaves
 }
 
 // TrackedValue is a value in a tracked slot, or reachable only through one.
@@ -228,9 +230,12 @@ func (s *Surveyor) visitRoots() {
 
 func (s *Surveyor) drain() {
 	for i := 0; i < len(s.queue); i++ {
-		o := s.queue[i]
+		o, before := s.queue[i], s.result.Size
 		looks := s.visitObject(o)
 		s.looks[o.owner] = looks
+		if size := s.result.Size - before; s.listing && size >= largePart {
+			s.result.Large = append(s.result.Large, wire.LargePart{Path: strings.TrimPrefix(o.path, "."), Size: size})
+		}
 	}
 	clear(s.queue)
 	s.queue = s.queue[:0]

@@ -188,7 +188,14 @@ const (
 type Detail struct {
 	Slots    []SlotSum
 	Leaves   []Leaf
-	Misspelt []string // paths of the configuration that lead nowhere, with the reason
+	Misspelt []string    // paths of the configuration that lead nowhere, with the reason
+	Large    []LargePart // with Leaves
+}
+
+// LargePart is a list, map or object that holds many of a state's values itself.
+type LargePart struct {
+	Path string
+	Size int
 }
 
 // SlotSum sums up a slot.
