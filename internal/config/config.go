@@ -22,8 +22,8 @@ import (
 // FileName is what the file is called.
 const FileName = "reprise.toml"
 
-// maxSize is far beyond any list of paths.
-const maxSize = 1 << 20
+// maxSize is far beyond any list of paths. The TOML reader's time grows with the square of the number of keys.
+const maxSize = 128 << 10
 
 // Config is a game's reprise.toml. The zero Config stands for none.
 type Config struct {
@@ -62,7 +62,7 @@ func Load(dirs ...string) (Config, error) {
 		case err != nil:
 			return Config{}, err
 		case len(data) > maxSize:
-			return Config{}, fmt.Errorf("%s is over the limit of 1 MiB", path)
+			return Config{}, fmt.Errorf("%s is over the limit of %d KiB", path, maxSize>>10)
 		}
 		return Parse(path, data)
 	}

@@ -78,6 +78,26 @@ func TestTheNearestFileWins(t *testing.T) {
 	}
 }
 
+func TestViewpoints(t *testing.T) {
+	c, err := config.Parse("reprise.toml", []byte("[simulation.viewpoints]\nGame.Me = [0, 1]\n\"Game.Name\" = [\"a\", true]"))
+	if want := `map[Game.Me:[0 1] Game.Name:["a" true]]`; fmt.Sprint(c.Viewpoints) != want || err != nil {
+		t.Errorf("got %v, %v; want %s", c.Viewpoints, err, want)
+	}
+	if _, err := config.Parse("reprise.toml", []byte("[simulation.viewpoints]\n"+strings.Repeat("a.", 99)+"a = [1]")); !strings.Contains(fmt.Sprint(err), "limit of 16 parts") {
+		t.Errorf("a long name: got %v", err)
+	}
+}
+
+func TestAFileOverTheLimit(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, config.FileName), make([]byte, 128<<10+1), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := config.Load(dir); !strings.Contains(fmt.Sprint(err), "over the limit of 128 KiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzConfig(f *testing.F) {
 	f.Add(clean)
 	f.Add(clean + "step = \"World.Step()\"\nviewpoints = { Game.Me = [0, 1], \"Game.Name\" = [\"a\", true] }\n")

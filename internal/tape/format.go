@@ -3,6 +3,8 @@ package tape
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"hash/crc32"
 	"sync"
 	"time"
@@ -38,8 +40,8 @@ const (
 	chunkHeadSize = 13
 	// MaxChunk is the most that a chunk, or a part of it, may hold, packed or not.
 	MaxChunk = wire.MaxRecord + 16<<20
-	// maxDefinitions is the most that all definitions together may hold.
-	maxDefinitions = 64 << 20
+	// The limits on all definitions together.
+	maxDefinedBytes, maxDefinitions = 64 << 20, 4_000_000
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -76,7 +78,13 @@ func frame(data []byte) []byte {
 	return append(append(b, byte(block), byte(block>>8), byte(block>>16)), data...)
 }
 
-func unpack(packed, buf []byte) ([]byte, error) { return unpacker().DecodeAll(packed, buf[:0]) }
+func unpack(packed, buf []byte) ([]byte, error) {
+	data, err := unpacker().DecodeAll(packed, buf[:0])
+	if errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return nil, fmt.Errorf("a chunk unpacks to more than the limit of %d MiB", MaxChunk>>20)
+	}
+	return data, err
+}
 
 // A play chunk keeps like with like, which packs better: the kind and length of
 // each record in one column, and its payload in one of the others.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -44,7 +43,10 @@ type Tape struct {
 	plays       []extent
 	contents    map[wire.ContentID]extent
 	attachments map[string]extent
-	defined     int // bytes of definitions
+	reports     []string // the attachments that belong to the last end
+	// Only the last header and end count, so no other is unpacked.
+	header, end               extent
+	definedBytes, definitions int
 }
 
 // extent is where the body of a chunk lies.
@@ -101,6 +103,12 @@ func Read(name string, r io.ReaderAt, size int64) (*Tape, error) {
 	if err := t.scan(int64(len(start))); err != nil {
 		return nil, err
 	}
+	if err := readJSON(t, t.header, &t.Header); err != nil {
+		return nil, err
+	}
+	if err := readJSON(t, t.end, t.End); err != nil {
+		return nil, err
+	}
 	if t.Header.Package == "" {
 		return nil, fmt.Errorf("%s is cut short before its header", name)
 	}
@@ -155,11 +163,10 @@ func (t *Tape) body(where extent, buf []byte) ([]byte, error) {
 func (t *Tape) take(kind chunkKind, where extent, body []byte) error {
 	switch kind {
 	case chunkHeader:
-		return readJSON(body, &t.Header)
+		t.header = where
 	case chunkEnd:
 		t.forgetEnd()
-		t.End = new(End)
-		return readJSON(body, t.End)
+		t.End, t.end = new(End), where
 	case chunkDefinitions:
 		return t.define(body)
 	case chunkPlay:
@@ -179,31 +186,49 @@ func (t *Tape) take(kind chunkKind, where extent, body []byte) error {
 		return err
 	case chunkAttachment:
 		c, err := wire.Unmarshal[namedChunk](body)
-		t.attachments[c.Name] = where
+		if t.attachments[c.Name] = where; strings.HasPrefix(c.Name, ReportPrefix) {
+			t.reports = append(t.reports, c.Name)
+		}
 		return err
 	}
 	return nil
 }
 
 func (t *Tape) forgetEnd() {
-	t.End = nil
-	maps.DeleteFunc(t.attachments, func(name string, _ extent) bool { return strings.HasPrefix(name, ReportPrefix) })
+	for _, name := range t.reports {
+		delete(t.attachments, name)
+	}
+	t.End, t.end, t.reports = nil, extent{}, nil
 }
 
-func readJSON[T Header | End](packed []byte, into *T) error {
-	text, err := unpack(packed, nil)
+// readJSON does nothing for the zero extent.
+func readJSON[T Header | End](t *Tape, where extent, into *T) error {
+	if where.at == 0 {
+		return nil
+	}
+	packed, err := t.body(where, nil)
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(text, into)
+	text, err := unpack(packed, nil)
+	if err == nil {
+		err = json.Unmarshal(text, into)
+	}
+	if err != nil {
+		return t.damaged(where.at-chunkHeadSize, err)
+	}
+	return nil
 }
 
 func (t *Tape) define(packed []byte) error {
 	data, err := unpack(packed, nil)
-	if t.defined += len(data); t.defined > maxDefinitions {
-		return fmt.Errorf("its definitions are over the limit of %d bytes", maxDefinitions)
+	if t.definedBytes += len(data); t.definedBytes > maxDefinedBytes {
+		return fmt.Errorf("its definitions are over the limit of %d MiB", maxDefinedBytes>>20)
 	}
 	for err == nil && len(data) > 0 {
+		if t.definitions++; t.definitions > maxDefinitions {
+			return fmt.Errorf("it has more than the limit of %d definitions", maxDefinitions)
+		}
 		size, n := binary.Uvarint(data[1:])
 		if n <= 0 || size > uint64(len(data)-1-n) {
 			return wire.ErrMalformed

@@ -2,11 +2,13 @@ package tape
 
 import (
 	"bytes"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
 	"github.com/reprise/reprise/internal/wire"
@@ -104,11 +106,14 @@ func TestEveryChangedByteIsNoticed(t *testing.T) {
 func TestRefusalsNameTheCause(t *testing.T) {
 	file := write(t, play(1))
 	start := string(file[:len(magic)+2])
+	vast, _ := (&zstd.Header{WindowSize: maxUnpackedFrame, FrameContentSize: MaxChunk + 1}).AppendTo(nil)
 	for want, bad := range map[string]string{
-		"not a tape":     "GIF89a",
-		"update reprise": magic + "\x02\x00" + string(file[len(start):]),
-		"copied as text": strings.ReplaceAll(string(file), "\r\n", "\n"),
-		"malformed":      string(appendChunk(slices.Clone(file), chunkDefinitions, pack([]byte{byte(wire.KindSite), 0xff, 0xff, 0x7f}))),
+		"limit of 272 MiB":             string(appendChunk(slices.Clone(file), chunkEnd, vast)),
+		"limit of 4000000 definitions": string(appendChunk(slices.Clone(file), chunkDefinitions, pack(bytes.Repeat([]byte{63, 0}, maxDefinitions+1)))),
+		"not a tape":                   "GIF89a",
+		"update reprise":               magic + "\x02\x00" + string(file[len(start):]),
+		"copied as text":               strings.ReplaceAll(string(file), "\r\n", "\n"),
+		"malformed":                    string(appendChunk(slices.Clone(file), chunkDefinitions, pack([]byte{byte(wire.KindSite), 0xff, 0xff, 0x7f}))),
 	} {
 		if _, _, err := read([]byte(bad)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -120,5 +125,20 @@ func TestUnknownChunksAreSkipped(t *testing.T) {
 	tape, _, err := read(appendChunk(write(t, play(5)), 'z', []byte("from a later release")))
 	if must(t, err); tape.Ticks != 5 {
 		t.Errorf("got %d ticks", tape.Ticks)
+	}
+}
+
+func TestOnlyTheLastEndCounts(t *testing.T) {
+	file := write(t, play(1))
+	attach := func(name string) {
+		file = appendChunk(file, chunkAttachment, wire.Marshal(namedChunk{Name: name, Packed: pack([]byte("x"))}))
+	}
+	attach(ReportPrefix + "old")
+	attach("other")
+	file = appendChunk(appendChunk(file, chunkEnd, []byte("never unpacked")), chunkEnd, pack([]byte(`{"status":4}`)))
+	tape, _, err := read(file)
+	must(t, err)
+	if names := slices.Collect(maps.Keys(tape.attachments)); tape.End.Status != 4 || !slices.Equal(names, []string{"other"}) {
+		t.Errorf("got %+v with %q", tape.End, names)
 	}
 }
