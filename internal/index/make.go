@@ -58,6 +58,9 @@ func (m *maker) replay(ctx context.Context, run travel.Run) error {
 		}
 		return err
 	})
+	if err == nil {
+		err = outcome.Killed() // or the index would end there for good
+	}
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,8 @@ func (t *goTool) run(ctx context.Context, args ...string) ([]byte, error) {
 		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("the go command is not on the PATH, and reprise needs it to build the game; install Go")
+	case errors.As(err, &exit) && !exit.Exited(): // as by Ctrl-C, which is no fault of the game
+		return nil, fmt.Errorf("the go command was stopped: %w", err)
 	case errors.As(err, &exit):
 		return nil, &goError{strings.TrimSpace(stderr.String())}
 	}

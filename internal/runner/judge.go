@@ -28,8 +28,8 @@ func (o *Outcome) Judge() (finding.Report, error) {
 		return report, o.leftTape()
 	case crash != nil:
 		report.Add(o.compareCrash(*crash))
-	case o.End.Signal != "" && (recorded == nil || recorded.Signal != o.End.Signal || o.Ticks != o.tape.Ticks):
-		return report, fmt.Errorf("the replay was stopped by %s at tick %d", o.End.Signal, o.Ticks)
+	case o.Killed() != nil:
+		return report, o.Killed()
 	case o.Stopped == wire.StopAtTick || o.Stopped == wire.StopByUser:
 	case o.Ticks < o.tape.Ticks:
 		report.Add(o.diverged(o.Ticks, fmt.Sprintf("the game ended at tick %d, but the recording went on to tick %d", o.Ticks, o.tape.Ticks)))

@@ -116,3 +116,12 @@ func (o *Outcome) compareCrash(now finding.Finding) finding.Finding {
 func dependsOnMachine(cause finding.Cause) bool {
 	return cause == finding.Hang || cause == finding.Timeout || cause == finding.OOM
 }
+
+// Killed returns an error if somebody ended the replay where its recording went on. Such
+// a replay says nothing of the game.
+func (o *Outcome) Killed() error {
+	if was := o.tape.End; !killedFromOutside(&o.End) || was != nil && was.Signal == o.End.Signal && o.Ticks == o.tape.Ticks {
+		return nil
+	}
+	return fmt.Errorf("the replay was stopped by %s at tick %d", o.End.Signal, o.Ticks)
+}

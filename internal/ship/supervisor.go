@@ -50,7 +50,7 @@ func buildSupervisor(ctx context.Context, game *instrument.Game) ([]byte, error)
 	cmd.Dir = module
 	cmd.Env = append(append(cmd.Environ(), scratch...), "GOOS="+game.GOOS, "GOARCH="+game.GOARCH, "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-mod=readonly")
 	if said, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("building the supervisor: %w\n%s", err, said)
+		return nil, fmt.Errorf("building the supervisor: %w\n%s", err, bytes.TrimSpace(said))
 	}
 	return os.ReadFile(out)
 }

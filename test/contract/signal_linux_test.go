@@ -6,7 +6,6 @@ import (
 	"math"
 	"regexp"
 	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -44,8 +43,8 @@ func TestCtrlCLosesNothingAndLeavesNothing(t *testing.T) {
 				d.provide(t, c.cut)
 				result, wasCut := interrupt(t, d.With(fresh, "TMPDIR="+temp), c.cut, delay, i%2 == 0)
 				t.Logf("after %v: status %d, %q", delay, result.Status, lastLine.FindString(result.Stderr))
-				if result.Status == 2 && !strings.Contains(result.Stdout+result.Stderr, "interrupted") {
-					t.Errorf("it did not say that it was interrupted:\n%s", result.Stderr)
+				if misleading.MatchString(result.Stdout + result.Stderr) {
+					t.Errorf("it said:\n%s%s", result.Stdout, result.Stderr)
 				}
 				if left := d.With("TEMP="+temp).Exec(t, "sh", "-c", findLitter).Stdout; left != "" {
 					t.Errorf("it left\n%s", left)
@@ -61,7 +60,10 @@ func TestCtrlCLosesNothingAndLeavesNothing(t *testing.T) {
 // findLitter passes over the work folder of a go command that only answered a question, and so linked nothing.
 const findLitter = `find $TEMP -mindepth 1 ! -path '*/go-build*' -o -name exe; find . -name '.reprise-*'`
 
-var lastLine = regexp.MustCompile(`.*\n$`)
+var (
+	lastLine   = regexp.MustCompile(`.*\n$`)
+	misleading = regexp.MustCompile(`context canceled|does not build|does not fit|goroutine \d`)
+)
 
 // interrupt signals a line's whole group, as a terminal does, or else reprise alone.
 func interrupt(t *testing.T, in gametest.Shell, line string, delay time.Duration, wholeGroup bool) (_ gametest.Result, wasCut bool) {
@@ -88,6 +90,22 @@ func awaitEmpty(t *testing.T, session int) {
 			t.Fatalf("this is still running: %s", stray)
 		}
 	}
+}
+
+func TestAKilledReplayLeavesNoShortIndex(t *testing.T) {
+	d := newDesk(t)
+	d.enter(t, "reprise record --headless --ticks 100000 -o long.tape .")().Want(t, 0)
+	p := start(t, d.Command(t, gametest.Binary(t), "state", "long.tape", "Tick"))
+	for game := []string(nil); game == nil; {
+		children := d.Exec(t, "ps", "-o", "pid=,stat=,comm=", "--ppid", strconv.Itoa(p.Process.Pid), "--pid", strconv.Itoa(p.Process.Pid)).Stdout
+		if regexp.MustCompile(`Z\S* +reprise`).MatchString(children) {
+			t.Fatalf("it ended first: %+v", p.wait())
+		}
+		if game = regexp.MustCompile(`(\d+) +\S+ +game\n`).FindStringSubmatch(children); game != nil {
+			d.Exec(t, "kill", "-KILL", game[1]).Want(t, 0)
+		}
+	}
+	p.wait().Want(t, 2, "stopped by SIGKILL")
 }
 
 func TestCommandsShareTheCacheWhileItIsNew(t *testing.T) {
