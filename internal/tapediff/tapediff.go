@@ -120,9 +120,10 @@ func (c *comparison) explain(ctx context.Context, pair Pair) (err error) {
 	f := c.Finding(c.sides, pair)
 	origin, err := c.findOrigin(ctx, pair)
 	f.Details = append(f.Details, origin...)
-	if c.First == FromSeed || c.First == FromOutside {
+	switch c.First {
+	case FromSeed, FromOutside:
 		f.Remedy = "reprise check " + c.sides[0].Tape.Name + " names the line that lets it in"
-	} else if c.First == FromArchitecture {
+	case FromArchitecture:
 		f.Remedy = architectureAdvice
 	}
 	c.Add(f)
