@@ -136,7 +136,7 @@ func (w *watchdog) hang() {
 	if w.hasEnded() || w.p.Link.Progress.Callbacks.Load() != w.callbacks {
 		return
 	}
-	if w.resting = w.isBetweenCallbacks() && !(answered && crash.IsInDriver(box.Words.Load())); w.resting {
+	if w.resting = w.isBetweenCallbacks() && (!answered || !crash.IsInDriver(box.Words.Load())); w.resting {
 		return
 	}
 	if w.hung = true; w.spares() {
