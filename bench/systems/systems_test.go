@@ -15,8 +15,6 @@ import (
 	"github.com/reprise/reprise/internal/system"
 )
 
-const rounds = 5
-
 // built returns comets with a beat in it, and in its folder a plain build for s.
 func built(b *testing.B, s system.System, plain string) gametest.Shell {
 	sh := gametest.Module(b, "../../examples/comets").With(s.Env()...)
@@ -48,10 +46,11 @@ func perFrame(next func() string, used func() time.Duration) time.Duration {
 // compare reports the median and the range of rounds in which the two are measured in turn.
 func compare(b *testing.B, plain, recorded func() time.Duration) {
 	var bases, ratios []float64
-	for range rounds {
+	for b.Loop() {
 		base := plain().Seconds()
 		bases, ratios = append(bases, base), append(ratios, recorded().Seconds()/base)
 	}
+	rounds := len(bases)
 	slices.Sort(bases)
 	slices.Sort(ratios)
 	b.ReportMetric(0, "ns/op")

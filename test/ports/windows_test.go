@@ -102,6 +102,11 @@ func TestWindowsBinaryForTesters(t *testing.T) {
 		wantDeath(t, sh, tape, finding.Panic, "// panics")
 		sh.Run(t, "replay", tape).Want(t, 1, savedLine, "click", "key A")
 	})
+	t.Run("quit", func(t *testing.T) {
+		s := sit(t, desktop, program)
+		s.press("q")
+		sh.Run(t, "replay", s.tape(0, "run-")).Want(t, 0, "click", "key Q", "all equal")
+	})
 	t.Run("hang", func(t *testing.T) {
 		s := sit(t, desktop, program)
 		s.press("h")

@@ -15,7 +15,7 @@ var frames int
 
 // beat joins a game's Update, and says when to start and to stop measuring.
 func beat() {
-	const warmUp, measured = 300, 600
+	const warmUp, measured = 200, 400
 	if frames++; frames == warmUp || frames == warmUp+measured {
 		fmt.Println("beat", frames)
 	}

@@ -1,7 +1,7 @@
 // The recorder is the supervisor of the first Go program that the page runs. It reads the
 // game's Link straight from the module's memory, which outlives a panic.
 const { layout } = settings;
-const saveEvery = 500; // ms; what a frozen or killed tab can lose
+const saveEvery = 1000; // ms; what a frozen or killed tab can lose
 const outputKept = 32 << 10;
 const salvagerURL = new URL(`reprise.wasm?${settings.build}`, document.currentScript.src);
 const plainRun = Go.prototype.run;

@@ -12,11 +12,12 @@ import (
 
 // Stand-ins for the real ones.
 type (
-	Game              interface{}
-	FinalScreenDrawer interface{ DrawFinalScreen() }
-	RunGameOptions    struct{ SingleThread, ScreenTransparent bool }
-	NewImageOptions   struct{ Unmanaged bool }
-	DrawImageOptions  struct {
+	Game                 interface{}
+	FinalScreenDrawer    interface{ DrawFinalScreen() }
+	RunGameOptions       struct{ SingleThread, ScreenTransparent bool }
+	NewImageOptions      struct{ Unmanaged bool }
+	DrawTrianglesOptions struct{}
+	DrawImageOptions     struct {
 		Blend Blend
 		GeoM  struct {
 			Apply func(x, y float64) (float64, float64)
@@ -28,9 +29,10 @@ type (
 		Bounds            func() image.Rectangle
 		Clear, Deallocate func()
 		shaderTarget
-		unpatchedDrawImage func(*Image, *DrawImageOptions)
-		ReadPixels         func([]byte)
-		image              *ui.Image
+		unpatchedDrawImage     func(*Image, *DrawImageOptions)
+		unpatchedDrawTriangles func([]Vertex, []uint16, *Image, *DrawTrianglesOptions)
+		ReadPixels             func([]byte)
+		image                  *ui.Image
 	}
 	gameForUI struct {
 		game                                    Game

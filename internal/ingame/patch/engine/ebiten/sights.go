@@ -7,7 +7,8 @@ import (
 
 // DrawImage shows the monkey where there may be something to click.
 func (i *Image) DrawImage(img *Image, options *DrawImageOptions) {
-	if i.unpatchedDrawImage(img, options); options == nil || !ingame.MonkeyWatches() {
+	repriseDraw(func() { i.unpatchedDrawImage(img, options) })
+	if options == nil || !ingame.MonkeyWatches() {
 		return
 	}
 	size, on := img.Bounds().Size(), i.Bounds().Size()
