@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -39,15 +40,27 @@ func BenchmarkBrowser(b *testing.B) {
 	b.Run("CPU", func(b *testing.B) {
 		server := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(sh.Dir, "web"))))
 		defer server.Close()
-		ctx, cancel := chromedp.NewExecAllocator(b.Context(), append(chromedp.DefaultExecAllocatorOptions[:],
-			chromedp.Flag("enable-unsafe-swiftshader", true), chromedp.WSURLReadTimeout(time.Minute))...)
-		defer cancel()
-		chromium, cancel := chromedp.NewContext(ctx)
-		defer cancel()
-		gametest.Must(b, chromedp.Do(chromium))
-		compare(b, func() time.Duration { return visit(b, chromium, server.URL+"/plain.html") },
-			func() time.Duration { return visit(b, chromium, server.URL) })
+		one, other := chromium(b), chromium(b)
+		// Side by side, so that both have the same share of a busy machine.
+		compare(b, func() (plain, recorded time.Duration) {
+			var both sync.WaitGroup
+			both.Go(func() { plain = visit(b, one, server.URL+"/plain.html") })
+			both.Go(func() { recorded = visit(b, other, server.URL) })
+			both.Wait()
+			one, other = other, one
+			return plain, recorded
+		})
 	})
+}
+
+func chromium(b *testing.B) context.Context {
+	ctx, cancel := chromedp.NewExecAllocator(b.Context(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.Flag("enable-unsafe-swiftshader", true), chromedp.WSURLReadTimeout(time.Minute))...)
+	b.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	b.Cleanup(cancel)
+	gametest.Must(b, chromedp.Do(ctx))
+	return ctx
 }
 
 func visit(b *testing.B, chromium context.Context, url string) time.Duration {

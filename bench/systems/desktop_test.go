@@ -50,24 +50,22 @@ func compareInWindow(b *testing.B, sh gametest.Shell, plain, recorded *exec.Cmd)
 	// Wine's processes are nobody's children, so they are known by their environment.
 	mark := fmt.Sprint("MEASURED_BY=", os.Getpid())
 	env := append(sh.With(gametest.Display(b), "GALLIUM_NOOP=1").Env, mark)
-	play := func(like *exec.Cmd) func() time.Duration {
-		return func() time.Duration {
-			cmd := gametest.Shell{Dir: sh.Dir, Env: like.Env}.With(env...).Command(b, like.Path, like.Args[1:]...)
-			out, err := cmd.StdoutPipe()
-			gametest.Must(b, err)
-			gametest.Must(b, cmd.Start())
-			lines := bufio.NewScanner(out)
-			cost := perFrame(func() string {
-				if !lines.Scan() {
-					b.Fatal("the game has ended: ", cmd.Wait())
-				}
-				return lines.Text()
-			}, func() time.Duration { return usedBy(mark) })
-			gametest.Must(b, cmd.Wait())
-			return cost
-		}
+	play := func(like *exec.Cmd) time.Duration {
+		cmd := gametest.Shell{Dir: sh.Dir, Env: like.Env}.With(env...).Command(b, like.Path, like.Args[1:]...)
+		out, err := cmd.StdoutPipe()
+		gametest.Must(b, err)
+		gametest.Must(b, cmd.Start())
+		lines := bufio.NewScanner(out)
+		cost := perFrame(func() string {
+			if !lines.Scan() {
+				b.Fatal("the game has ended: ", cmd.Wait())
+			}
+			return lines.Text()
+		}, func() time.Duration { return usedBy(mark) })
+		gametest.Must(b, cmd.Wait())
+		return cost
 	}
-	compare(b, play(plain), play(recorded))
+	compare(b, func() (_, _ time.Duration) { return play(plain), play(recorded) })
 }
 
 // usedBy returns the CPU time of the processes that have a setting in their environment.

@@ -43,12 +43,12 @@ func perFrame(next func() string, used func() time.Duration) time.Duration {
 	return (times[1] - times[0]) / time.Duration(frames[1]-frames[0])
 }
 
-// compare reports the median and the range of rounds in which the two are measured in turn.
-func compare(b *testing.B, plain, recorded func() time.Duration) {
+// compare reports the median and the range of rounds that each measure both.
+func compare(b *testing.B, round func() (plain, recorded time.Duration)) {
 	var bases, ratios []float64
 	for b.Loop() {
-		base := plain().Seconds()
-		bases, ratios = append(bases, base), append(ratios, recorded().Seconds()/base)
+		plain, recorded := round()
+		bases, ratios = append(bases, plain.Seconds()), append(ratios, recorded.Seconds()/plain.Seconds())
 	}
 	rounds := len(bases)
 	slices.Sort(bases)
