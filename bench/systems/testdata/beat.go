@@ -19,7 +19,7 @@ func beat() {
 	if frames++; frames == warmUp || frames == warmUp+measured {
 		fmt.Println("beat", frames)
 	}
-	if frames > warmUp+measured+30 && runtime.GOOS != "js" {
+	if frames > warmUp+measured+100 && runtime.GOOS != "js" {
 		os.Exit(0)
 	}
 	if runtime.GOOS != "js" { // Xvfb has no monitor to wait for
