@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -75,5 +76,6 @@ func sameDestination(a, b io.Writer) bool {
 	}
 	infoA, errA := fileA.Stat()
 	infoB, errB := fileB.Stat()
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	// On Windows all pipes and devices are the same file to os.SameFile.
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB) && (runtime.GOOS != "windows" || infoA.Mode().IsRegular())
 }

@@ -3,6 +3,7 @@ package ports_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/reprise/reprise/internal/gametest"
@@ -52,7 +53,9 @@ func TestToolRunsOnWindows(t *testing.T) {
 
 	// There is no Go in this Wine, so the game is one that is built already.
 	sh.With(windows.Env()...).Run(t, "build", ".").Want(t, 0)
-	there("record", "--headless", "--ticks", "20", "game.exe").Want(t, 0, savedLine)
+	if recorded := there("record", "--headless", "--ticks", "20", "game.exe").Want(t, 0); !strings.Contains(recorded.Stdout, savedLine) {
+		t.Errorf("the game's output is not on stdout; stderr has\n%s", recorded.Stderr)
+	}
 	there("replay", "--game", "game.exe", "run.tape").Want(t, 0, savedLine, "replayed 20 ticks", "all equal")
 	there("state", "--game", "game.exe", "--at", "15", "run.tape", "Tick").Want(t, 0, "15")
 	sh.Run(t, "replay", "run.tape").Want(t, 0, savedLine, "replayed 20 ticks", "all equal")
