@@ -143,6 +143,9 @@ func memoryLines(m *crash.Memory) []string {
 		return nil
 	}
 	lines := []string{"Go heap " + term.Size(m.Heap)}
+	if m.Heap == 0 { // it died before anyone had looked
+		lines[0] = "Go heap not known"
+	}
 	if m.PeakResident > 0 {
 		lines[0] += ", resident at its peak " + term.Size(m.PeakResident)
 	}
