@@ -149,9 +149,7 @@ func answer(q hook.Question, live func(), results []any) hook.Outcome {
 	name := questionName{op: q.Op, key: portableKey(q.Key)}
 	if q.Of != nil {
 		s.handle = wire.Handle(q.Of.ID)
-	} else if name.site = t.caller(within); name.site == nil || name.site == mainSite && q.Op == "env" {
-		// What the standard library reads for itself as it starts, such as HOME, is
-		// nothing that a tester should send.
+	} else if name.site = t.caller(within); name.site == nil || name.site == mainSite && q.Private {
 		unseen(live)
 		return hook.Untaped
 	}

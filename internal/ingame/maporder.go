@@ -19,9 +19,6 @@ var order struct {
 	types  map[unsafe.Pointer]*keyType
 	ranker *walk.Keys
 	sorter walk.Sorter
-	// serials is by address, so that it keeps nothing alive. An address that is
-	// used again gets a new serial before any map can hold it.
-	serials map[uintptr]uint64
 	// stamper gives a serial to each pointer in a key, as drawn by stamping.
 	stamper  *walk.Keys
 	stamping *task
@@ -47,7 +44,7 @@ type ranging struct {
 }
 
 func startMapOrder() {
-	order.types, order.serials = map[unsafe.Pointer]*keyType{}, map[uintptr]uint64{}
+	order.types = map[unsafe.Pointer]*keyType{}
 	order.ranker = walk.NewKeys(func(p unsafe.Pointer, _ reflect.Type) uint64 { return serialOf(p) })
 	order.stamper = walk.NewKeys(stamp)
 	hooks := &maps.RepriseHooks
@@ -56,12 +53,10 @@ func startMapOrder() {
 	hook.HashKey, hook.HashString = hashKey, walk.HashString
 }
 
-func serialOf(p unsafe.Pointer) uint64 { return order.serials[uintptr(p)] }
-
 func stamp(p unsafe.Pointer, _ reflect.Type) uint64 {
 	if t := order.stamping; p != nil {
 		if at := t.caller(throughStd); at != nil {
-			order.serials[uintptr(p)] = t.draw(at, drawSerial)
+			serials.set(p, t.draw(at, drawSerial))
 		}
 	}
 	return 0

@@ -34,7 +34,7 @@ func differs(t *testing.T, prepare func() (gametest.Shell, []string)) {
 // The subtests run side by side, so each has the other core busy.
 func TestEachInputRepeats(t *testing.T) {
 	t.Parallel()
-	for _, name := range strings.Fields(`init rand rand-v2 crypto-rand maphash clock linkname map-values map-pointers sync-map select
+	for _, name := range strings.Fields(`init rand rand-v2 crypto-rand maphash clock linkname map-values map-pointers map-churn sync-map select
 		channels mutex cond-once pool pull timers context spin loader machine signal listen udp`) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

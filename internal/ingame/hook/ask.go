@@ -39,6 +39,9 @@ type Question struct {
 	Direct bool
 	// OfEngine looks for the game's call beneath the engine's frames.
 	OfEngine bool
+	// Private leaves alone what the standard library asks for itself as it starts,
+	// such as HOME, which is nothing that a tester should send.
+	Private bool
 	// Blocks, if not nil, says whether other goroutines should run meanwhile.
 	Blocks func() bool
 	// Keep, if not nil, runs after the real call when that is being recorded,

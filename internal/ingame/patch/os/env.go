@@ -35,7 +35,7 @@ const RepriseStdin = 1
 // LookupEnv is recorded key by key, so that a tape holds no secret that the game
 // did not read.
 func LookupEnv(key string) (value string, ok bool) {
-	hook.Ask(hook.Question{Op: "env", Key: key, Policy: hook.Sticky}, func() { value, ok = unpatchedLookupEnv(key) }, &value, &ok)
+	hook.Ask(hook.Question{Op: "env", Key: key, Policy: hook.Sticky, Private: true}, func() { value, ok = unpatchedLookupEnv(key) }, &value, &ok)
 	return value, ok
 }
 
@@ -46,7 +46,10 @@ func Getenv(key string) string {
 }
 
 // Environ is recorded.
-func Environ() []string { return hook.Query("env", "*", unpatchedEnviron) }
+func Environ() (all []string) {
+	hook.Ask(hook.Question{Op: "env", Key: "*", Policy: hook.Sticky, Private: true}, func() { all = unpatchedEnviron() }, &all)
+	return all
+}
 
 func repriseMachine(name string, live func() (string, error)) (string, error) {
 	return hook.Fetch(hook.Question{Op: "machine", Key: name, Policy: hook.Sticky}, live)

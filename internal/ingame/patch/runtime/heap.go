@@ -1,0 +1,13 @@
+package runtime
+
+// RepriseKeepFreed zeroes each address of the heap at which an object may still live,
+// and each that is not of the heap. It stops the world, so that no span is half swept.
+func RepriseKeepFreed(addresses []uintptr) {
+	stopped := stopTheWorld(stwReadMemStats)
+	for i, at := range addresses {
+		if s := spanOfHeap(at); s == nil && spanOf(at) == nil || s != nil && !s.isFree(s.objIndex(at)) {
+			addresses[i] = 0
+		}
+	}
+	startTheWorld(stopped)
+}
