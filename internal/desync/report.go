@@ -124,17 +124,14 @@ func (s *search) describe(ctx context.Context, d *difference, f *finding.Finding
 // leavesAfter lists the values of a trial and its control after a tick. Of a state with
 // too many, it lists only those in the slots that differ.
 func (s *search) leavesAfter(ctx context.Context, varied trial, tick wire.Tick) (a, b *wire.Detail, err error) {
-	control, request := s.controlFor(varied.Experiment, tick), wire.DetailRequest{Tick: tick, After: true}
-	if s.size > wire.MostLeaves/2 {
-		if a, b, err = s.details(ctx, control, varied, request); err != nil {
-			return nil, nil, err
-		}
-		request.Only = slices.Clone(varied.Scope.Tracked)
-		for _, differing := range differingSlots(a, b) {
-			request.Only = append(request.Only, differing.Slot)
-		}
+	control, request := s.controlFor(varied.Experiment, tick), wire.DetailRequest{Tick: tick, After: true, Leaves: true}
+	if a, b, err = s.details(ctx, control, varied, request); err != nil || max(len(a.Leaves), len(b.Leaves)) < wire.MostLeaves {
+		return a, b, err
 	}
-	request.Leaves = true
+	request.Only = slices.Clone(varied.Scope.Tracked)
+	for _, differing := range differingSlots(a, b) {
+		request.Only = append(request.Only, differing.Slot)
+	}
 	return s.details(ctx, control, varied, request)
 }
 

@@ -387,8 +387,14 @@ func (s *Surveyor) count(n int, c *cursor) uint64 {
 	return s.add(uint64(n), c)
 }
 
+// lists reports whether the leaves of a slot are wanted.
+func (s *Surveyor) lists(sl *slot) bool {
+	request := s.scope.Detail
+	return s.listing && (request == nil || len(request.Only) == 0 || slices.Contains(request.Only, sl.Slot))
+}
+
 func (s *Surveyor) list(c *cursor, leaf wire.Leaf) {
-	if only := s.scope.Detail; len(s.result.Leaves) < wire.MostLeaves && (only == nil || len(only.Only) == 0 || slices.Contains(only.Only, c.slot.Slot)) {
+	if len(s.result.Leaves) < wire.MostLeaves && s.lists(c.slot) {
 		leaf.Place, leaf.Path, leaf.Slot, leaf.Tracked = c.place, strings.TrimPrefix(c.path, "."), c.slot.Slot, c.tracked
 		s.result.Leaves = append(s.result.Leaves, leaf)
 	}
@@ -466,7 +472,7 @@ func (s *Surveyor) visitElements(elem *Plan, first unsafe.Pointer, count int, c 
 	if elem.Shape == Skipped {
 		return 0
 	}
-	if size := uintptr(count) * elem.size; elem.dense && elem.Shape != Struct && !elem.holed && size >= longRun*8 && (!s.listing || size >= assetRun || c.tracked) {
+	if size := uintptr(count) * elem.size; elem.dense && elem.Shape != Struct && !elem.holed && size >= longRun*8 && (!s.lists(c.slot) || size >= assetRun || c.tracked) {
 		var sum uint64
 		if size < assetRun {
 			s.w.looks.reset()

@@ -101,6 +101,7 @@ func TestCommand(t *testing.T) {
 
 	t.Run("a value is named in a state too large to list", func(t *testing.T) {
 		in.Run(t, "check", ".", "--vary", "global-rand", "--ticks", "4", "--", "vast").Want(t, 1, "Scene.Hero.Luck: ", "1.2 million values", "99% are in Scene.Tiles")
+		in.Run(t, "check", ".", "--vary", "global-rand", "--ticks", "4", "--", "sounds").Want(t, 1, "Scene.Hero.Luck: ")
 	})
 
 	t.Run("a search that runs out of time does not say that all is well", func(t *testing.T) {

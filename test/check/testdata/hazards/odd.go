@@ -9,6 +9,7 @@ func init() {
 	scenes["address"] = func() scene { return &noisy{Things: []*noise{{}}, ByName: map[string]noise{}} }
 	scenes["packed"] = func() scene { return new(packed) }
 	scenes["vast"] = func() scene { return &vast{Tiles: make([]point, 600_000), Hero: new(hero)} }
+	scenes["sounds"] = func() scene { return &vast{Sound: make([]byte, 400_000), Hero: new(hero)} }
 	scenes["large"] = func() scene { return &large{Cells: make([]point, 40_000)} }
 }
 
@@ -54,6 +55,7 @@ func (l *large) update(tick int) {
 // vast has more values before its hero than can be listed.
 type vast struct {
 	Tiles []point
+	Sound []byte
 	Hero  *hero
 }
 
