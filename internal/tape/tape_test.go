@@ -2,6 +2,8 @@ package tape
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -140,5 +142,18 @@ func TestOnlyTheLastEndCounts(t *testing.T) {
 	must(t, err)
 	if names := slices.Collect(maps.Keys(tape.attachments)); tape.End.Status != 4 || !slices.Equal(names, []string{"other"}) {
 		t.Errorf("got %+v with %q", tape.End, names)
+	}
+}
+
+func TestAWriterStopsBeforeItsTapeWouldBeRefused(t *testing.T) {
+	var file bytes.Buffer
+	w, err := NewWriter(&file, Header{Package: "game"})
+	question, ticks := wire.Marshal(wire.Question{ID: 1, Op: "stat", Key: strings.Repeat("a", 1<<20)}), wire.Tick(0)
+	for ; err == nil; ticks++ {
+		err = cmp.Or(w.Write(wire.Record{Kind: wire.KindUpdate}), w.Write(wire.Record{Kind: wire.KindQuestion, Payload: question}))
+	}
+	read, readErr := Read("long.tape", bytes.NewReader(file.Bytes()), int64(file.Len()))
+	if !errors.Is(err, errTooManyNames) || readErr != nil || read.Ticks != ticks || ticks != 64 {
+		t.Fatalf("after %d ticks the writer said %v, and the reader %v", ticks, err, readErr)
 	}
 }

@@ -1,8 +1,10 @@
 package tape
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"io"
 	"time"
 
@@ -24,6 +26,8 @@ type Writer struct {
 	w    io.Writer
 	err  error
 	size int64
+
+	defined, definedBytes int // in all
 
 	definitions []byte
 	play        playChunk // with columns that are not yet packed
@@ -67,8 +71,7 @@ func writeJSON[T Header | End](t *Writer, kind chunkKind, v T) error {
 // Write adds a record. The data of a wire.Content goes to WriteContent instead.
 func (t *Writer) Write(r wire.Record) error {
 	if r.Kind.IsDefinition() {
-		t.definitions = wire.AppendRecord(t.definitions, r.Kind, r.Payload)
-		return t.err
+		return t.define(r)
 	}
 	if t.playBytes >= chunkBytes || r.Kind == wire.KindUpdate && (t.play.Ticks >= t.tickLimit || time.Since(t.playSince) > chunkAge) {
 		t.tickLimit = min(2*t.tickLimit, chunkTicks)
@@ -88,6 +91,20 @@ func (t *Writer) Write(r wire.Record) error {
 	t.playBytes += 2 + len(r.Payload)
 	return t.err
 }
+
+// define ends the tape before it would hold more than a reader takes.
+func (t *Writer) define(r wire.Record) error {
+	before := len(t.definitions)
+	t.definitions = wire.AppendRecord(t.definitions, r.Kind, r.Payload)
+	t.defined, t.definedBytes = t.defined+1, t.definedBytes+len(t.definitions)-before
+	if t.defined > maxDefinitions || t.definedBytes > maxDefinedBytes {
+		t.definitions = t.definitions[:before]
+		t.err = cmp.Or(t.Flush(), errTooManyNames)
+	}
+	return t.err
+}
+
+var errTooManyNames = errors.New("the game has asked for more different files, addresses and the like than a tape can name")
 
 // countInput counts presses, releases and moves, but not what comes with them.
 func countInput(events []wire.Event) (n uint64) {
