@@ -99,7 +99,7 @@ func recentSlot(pc uintptr) *atomic.Pointer[call] {
 }
 
 // knownEngineCall reports whether a tap's caller is known to be the engine, which
-// ranges over a map for each sprite. It spares the cost of enter and caller.
+// ranges over a map or uses a pool for each sprite. It spares the cost of enter and caller.
 //
 //go:noinline
 func knownEngineCall() bool {
@@ -206,6 +206,9 @@ func (t *task) callerIn(pcs []uintptr, within reach) (s *site, sure bool) {
 }
 
 func isDirect() bool {
+	if knownEngineCall() {
+		return false
+	}
 	t := enter()
 	defer t.leave()
 	return t.caller(directly) != nil

@@ -138,8 +138,12 @@ func (b *build) leaveStamp(began time.Time) {
 	s.Files = slices.Compact(slices.Sorted(slices.Values(s.Files)))
 	var newest time.Time
 	path, err := stampPath(b.Target)
-	if s.Sums, newest = s.measure(); err != nil || newest.After(began.Add(-20*time.Millisecond)) { // file times are coarse
+	if s.Sums, newest = s.measure(); err != nil || newest.After(began) {
 		return
+	}
+	// File times are coarse, so an embedded file that is written again just now may keep its own.
+	if newest.After(began.Add(-20 * time.Millisecond)) {
+		s.ID = ""
 	}
 	_ = cache.WriteFile(path, wire.Marshal(s))
 	cache.Prune(filepath.Dir(path), keptStamps)
