@@ -19,7 +19,8 @@ import (
 	"github.com/reprise/reprise/internal/system"
 )
 
-// BenchmarkWindows counts the game, its supervisor and Wine's own processes.
+// BenchmarkWindows counts the game and its supervisor. Wine's own services use more than
+// recording adds, whoever is playing, and are left out.
 func BenchmarkWindows(b *testing.B) {
 	windows := system.System{OS: "windows", Arch: "amd64"}
 	sh := built(b, windows, "plain.exe")
@@ -47,7 +48,7 @@ func emulated(b *testing.B, s system.System, sh gametest.Shell, name string) *ex
 
 // compareInWindow has Mesa draw nothing, which stands for a GPU doing the drawing.
 func compareInWindow(b *testing.B, sh gametest.Shell, plain, recorded *exec.Cmd) {
-	// Wine's processes are nobody's children, so they are known by their environment.
+	// Under Wine processes are nobody's children, so they are known by their environment.
 	mark := fmt.Sprint("MEASURED_BY=", os.Getpid())
 	env := append(sh.With(gametest.Display(b), "GALLIUM_NOOP=1").Env, mark)
 	play := func(like *exec.Cmd) time.Duration {
@@ -74,6 +75,10 @@ func usedBy(setting string) (used time.Duration) {
 	for _, e := range entries {
 		pid, _ := strconv.Atoi(e.Name())
 		env, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid)) // it may be no process, or have ended
+		name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+		if bytes.HasPrefix(name, []byte(`C:\windows\`)) || bytes.Contains(name, []byte("wineserver")) {
+			continue
+		}
 		var clock unix.Timespec
 		// This is the clock that clock_getcpuclockid gives.
 		if bytes.Contains(env, []byte(setting+"\x00")) && unix.ClockGettime(int32(^pid<<3|2), &clock) == nil {

@@ -18,7 +18,7 @@ import (
 // built returns comets with a beat in it, and in its folder a plain build for s.
 func built(b *testing.B, s system.System, plain string) gametest.Shell {
 	sh := gametest.Module(b, "../../examples/comets").With(s.Env()...)
-	sh.Write(b, "beat.go", gametest.Shell{Dir: "testdata"}.Read(b, "beat.go"))
+	gametest.Must(b, os.CopyFS(sh.Dir, os.DirFS("testdata")))
 	sh.Edit(b, "main.go", "Update() error {", "Update() error { beat()")
 	sh.Exec(b, "go", "build", "-o", plain, ".").Want(b, 0)
 	return sh

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
@@ -22,7 +21,9 @@ func beat() {
 	if frames > warmUp+measured+100 && runtime.GOOS != "js" {
 		os.Exit(0)
 	}
-	if runtime.GOOS != "js" { // Xvfb has no monitor to wait for
-		time.Sleep(14 * time.Millisecond)
-	}
+	awaitMonitor()
 }
+
+// awaitMonitor stands in for what Xvfb lacks. A real game waits in the engine, so this
+// goes past the recorder too: time.Sleep would add a hand-over to each frame.
+var awaitMonitor = func() {}
